@@ -1,0 +1,1 @@
+"""The outside world: command line, web server, jobs, GitHub and storage."""

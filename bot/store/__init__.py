@@ -1,0 +1,1 @@
+"""Everything that ARK keeps, and all of its SQL."""

@@ -1,0 +1,109 @@
+"""Opening SQLite or PostgreSQL, with its schema brought up to date."""
+
+import sqlite3
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from bot.errors import UserError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+MIGRATION_LOCK = 0x41524B  # "ARK"
+
+# What the store raises while its database is away.
+OUTAGES = (OperationalError, InterfaceError, PoolTimeout)
+
+
+class Database:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    @property
+    def url(self) -> str:
+        return self.engine.url.render_as_string(hide_password=False)
+
+    @property
+    def sqlite_file(self) -> Path | None:
+        if self.engine.name == "sqlite":
+            return Path(self.engine.url.database or "")
+        return None
+
+    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An INSERT that offers `on_conflict_do_update` and `on_conflict_do_nothing`."""
+        return sqlite.insert(table) if self.sqlite_file else postgresql.insert(table)
+
+    def answers(self) -> bool:
+        try:
+            with self.engine.connect() as connection:
+                connection.execute(select(1))
+        except OUTAGES:
+            return False
+        return True
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def open_database(address: str) -> Database:
+    url = _parse(address)
+    engine = _sqlite_engine(url) if url.drivername == "sqlite" else _postgresql_engine(url)
+    try:
+        with engine.begin() as connection:
+            _migrate(connection)
+    except DBAPIError as error:
+        raise UserError(f"Cannot open the database {url}: {error.orig}") from None
+    except CommandError as error:
+        raise UserError(f"The database {url} was written by a newer ARK: {error}") from None
+    return Database(engine)
+
+
+def _parse(address: str) -> URL:
+    advice = "ARK_DATABASE_URL must look like sqlite:///ark.db or postgresql://user@host/ark."
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        raise UserError(advice) from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        return URL.create("sqlite", database=str(Path(url.database).resolve()))
+    raise UserError(advice)
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(url, connect_args={"timeout": 30}, pool_size=16, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        # secure_delete: purged text must not linger in the file's free pages.
+        for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    return create_engine(
+        url,
+        connect_args={"connect_timeout": 5},
+        pool_size=8,
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )
+
+
+def _migrate(connection: Connection) -> None:
+    # One locked transaction: replicas start together, and a kill must not leave half a schema.
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    else:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")

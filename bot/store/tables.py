@@ -1,0 +1,163 @@
+"""ARK's tables. Every change needs a migration; a test compares the two."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+metadata = MetaData()
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """An aware time. SQLite keeps no zone, so both databases hold UTC without one."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.astimezone(UTC).replace(tzinfo=None) if value else None
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value else None
+
+
+def repository_key() -> Column[int]:
+    """Ties a row to its repository, so that purging the repository takes the row along."""
+    owner = ForeignKey("repositories.id", ondelete="CASCADE")
+    return Column("repository_id", BigInteger, owner, primary_key=True)
+
+
+# Times that only schedule work are seconds since the epoch.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Text, primary_key=True),  # the delivery's GUID, where a delivery asked for it
+    Column("kind", Text, nullable=False),
+    Column("lane", Text, nullable=False),
+    Column("queue", Text, nullable=False),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("repository_id", BigInteger),
+    Column("arguments", JSON, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("created_at", Float, nullable=False),
+    Column("due_at", Float, nullable=False),
+    Column("round", Integer, nullable=False),  # times it came back to wait, for any reason
+    Column("tries", Integer, nullable=False),  # those that count towards setting it aside
+    Column("runner", Text),
+    Column("error", Text),
+    Index("jobs_due", "state", "queue", "installation_id", "due_at"),
+    Index("jobs_lane", "lane", "state"),
+)
+
+installations = Table(
+    "installations",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("paused_until", Float, nullable=False, server_default="0"),
+    Column("next_write_at", Float, nullable=False, server_default="0"),
+)
+
+checkpoints = Table(
+    "checkpoints",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("at", UtcTime, nullable=False),
+)
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation_id", BigInteger, index=True),  # none if only indexed by hand
+    Column("full_name", Text, nullable=False),
+    Column("watched_since", UtcTime),
+    Column("config", JSON(none_as_null=True)),  # the last good one
+    Column("config_problem", Text),  # fingerprint of the problem that was reported
+    Column("synced_at", UtcTime),  # the index holds every change before this
+    Column("sync_started_at", UtcTime),
+    Column("sync_cursor", Text),
+    Column("digest_week", Text),  # the last week that was dealt with
+)
+
+threads = Table(
+    "threads",
+    metadata,
+    repository_key(),
+    Column("number", BigInteger, primary_key=True),
+    Column("examined_at", UtcTime),
+    Column("comment_id", BigInteger),
+    Column("commented_at", UtcTime),
+    Column("unasked", Boolean, nullable=False),
+    Column("asking_comments", JSON, nullable=False),
+    Column("labels", JSON, nullable=False),
+    Index("threads_commented", "repository_id", "commented_at"),
+)
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    repository_key(),
+    Column("number", BigInteger, primary_key=True),
+    Column("verdict", Text, nullable=False),
+    Column("patterns", JSON, nullable=False),
+    Column("comment_id", BigInteger, nullable=False),
+    Column("given_at", UtcTime, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+commands = Table(
+    "commands",
+    metadata,
+    repository_key(),
+    Column("comment_id", BigInteger, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("number", BigInteger, nullable=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("at", UtcTime, nullable=False),
+)
+
+# A POST is recorded before it is sent, because its outcome may never be learnt.
+posts = Table(
+    "posts",
+    metadata,
+    repository_key(),
+    Column("number", BigInteger, primary_key=True),  # 0 for a post that opens an issue
+    Column("marker", Text, primary_key=True),
+    Column("first_sent_at", Float, nullable=False),
+    Column("sent_at", Float, nullable=False),
+    Column("result", BigInteger),  # the comment's id or the issue's number
+)
+
+# Repository and number say whose purge takes an answer along; the command line gives none.
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("content_hash", Text, primary_key=True),
+    Column("repository_id", BigInteger, ForeignKey("repositories.id", ondelete="CASCADE")),
+    Column("number", BigInteger),
+    Column("answer", Text, nullable=False),
+    Column("at", UtcTime, nullable=False),
+    Index("reviews_issue", "repository_id", "number"),
+)
+
+reviewer_calls = Table(
+    "reviewer_calls",
+    metadata,
+    Column("day", Text, primary_key=True),
+    Column("calls", Integer, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Text in, diagnosis out. Nothing here touches the network or a database."""

@@ -1,0 +1,166 @@
+"""The frozen values that travel from a report to a comment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from classifiers.taxonomy import PATTERNS
+
+Level = Literal["likely", "possible"]
+Basis = Literal["text", "log", "signature", "precedent", "reviewer", "maintainer"]
+Verdict = Literal["confirmed", "dismissed"]
+Language = Literal["en", "zh"]
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class LogProblem:
+    """A log that was linked but not read, or not to its end."""
+
+    name: str
+    reason: Literal[
+        "truncated",  # the start was read
+        "not-found",  # private, deleted or expired
+        "host-not-allowed",
+        "timed-out",
+        "unreachable",
+        "unreadable",  # damaged, encrypted or not text
+        "too-many",
+    ]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    title: str
+    body: str = ""
+    comments: tuple[str, ...] = ()
+    logs: tuple[Log, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """What the shape of a log shows. A template puts it into words."""
+
+    kind: Literal[
+        "same-failure",  # `subject` failed `count` times in `seconds` with one error
+        "flat-retries",  # `count` retries in `seconds`, `gap_seconds` apart, with no backoff
+        "endless-retries",  # `count` retries in `seconds` that back off but never end
+        "overlapping-runs",  # `count` runs (of `subject`) began before the last one finished
+        "repeated-effect",  # request `subject` took effect `count` times
+        "same-pid",  # PID `subject` holds a lock on both sides of a restart
+        "same-handle",  # handle `subject` was rejected `count` times after a restart or reset
+        "still-running",  # `subject` is still called running `count` times after a restart
+        "guard-stays-shut",  # a guard refused `count` times in `seconds` and never reopened
+    ]
+    count: int
+    subject: str | None = None  # the log's own words, such as "update 8841"
+    seconds: float | None = None
+    gap_seconds: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    source: str  # "title", "body", "comment" or the name of a log
+    quote: str  # stands word for word in the redacted source
+    line: int | None = None
+    observation: Observation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    pattern: str
+    level: Level
+    confidence: float
+    evidence: tuple[Evidence, ...] = ()
+    basis: Basis = "text"
+    precedent: int | None = None  # the confirmed issue whose pattern this one inherits
+
+    @property
+    def family(self) -> str:
+        return PATTERNS[self.pattern].family
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    findings: tuple[Finding, ...]  # strongest first
+    scores: Mapping[str, float]  # one for every pattern
+    worth_review: bool = False  # about the top fifth of a real tracker
+    decided_by: Literal["built-in", "reviewer", "maintainer"] = "built-in"
+
+    def patterns(self, level: Level) -> tuple[str, ...]:
+        return tuple(finding.pattern for finding in self.findings if finding.level == level)
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """What ARK knows of an issue or a merged pull request of one repository."""
+
+    number: int
+    title: str
+    kind: Literal["issue", "pull"] = "issue"
+    state: Literal["open", "closed"] = "open"
+    state_reason: str | None = None  # "completed", "not_planned" or "duplicate"
+    created_at: datetime | None = None
+    closed_at: datetime | None = None
+    fixed_by: int | None = None  # a pull request
+    duplicate_of: int | None = None
+    patterns: tuple[str, ...] = ()  # found likely, or given by a maintainer
+    possible: tuple[str, ...] = ()
+    confidence: float = 0.0  # of the strongest finding
+    verdict: Verdict | None = None
+    recurrence_of: int | None = None  # the fixed case that this one may have brought back
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    case: Case
+    score: float
+    shown: bool
+    reason: Literal["same-error", "similar-text", "same-mechanism"] = "similar-text"
+    shared: str | None = None  # the error text or the pattern id in common
+    recurrence: bool = False  # the case was closed as fixed before this report was written
+
+
+@dataclass(frozen=True, slots=True)
+class Precedent:
+    """A maintainer's verdict on another issue that this report matches."""
+
+    number: int
+    verdict: Verdict
+    patterns: tuple[str, ...]  # those that were confirmed, or those that were dismissed
+    evidence: Evidence  # where this report shows what the two share
+
+
+@dataclass(frozen=True, slots=True)
+class PublicCase:
+    url: str
+    repo: str
+    patterns: tuple[str, ...]
+    summary: str
+    fixes: tuple[str, ...] = ()  # URLs of merged pull requests
+
+
+@dataclass(frozen=True, slots=True)
+class Examination:
+    """All that ARK has to say about one report."""
+
+    diagnosis: Diagnosis
+    related: tuple[Related, ...] = ()
+    cases: tuple[PublicCase, ...] = ()
+    log_problems: tuple[LogProblem, ...] = ()
+    language: Language = "en"
+    truncated: bool = False  # the report or its thread was past a limit
+
+
+@dataclass(frozen=True, slots=True)
+class Tracker:
+    """Where a repository's issues live."""
+
+    full_name: str
+    web_url: str = "https://github.com"

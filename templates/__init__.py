@@ -1,0 +1,1 @@
+"""Values in, Markdown or HTML out. Nothing here decides."""
