@@ -1,0 +1,26 @@
+"""Linear-time search of large texts, for redaction and for logs."""
+
+from collections.abc import Iterator
+
+import re2
+
+# Terminal escapes, and colour codes as JSON, syslog, a pager or a browser spells them.
+COLOUR_CODE = (
+    r"\x1b(?:\[[0-?]{0,64}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\(B)?"
+    r"|(?:\\{1,2}(?:u001[bB]|x1[bB]|033|e)|#033|\^\[|␛|�)\[[0-9;]{0,64}[mK]"
+)
+
+
+class Scanner:
+    """An RE2 pattern over UTF-8 bytes. Classes such as `\\w` are ASCII."""
+
+    def __init__(self, pattern: str) -> None:
+        options = re2.Options()
+        options.never_capture = True
+        self._pattern = re2.compile(pattern.encode(), options)
+
+    def finds(self, data: bytes) -> bool:
+        return self._pattern.search(data) is not None
+
+    def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
+        return (match.span() for match in self._pattern.finditer(data))
