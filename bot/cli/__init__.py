@@ -1,0 +1,49 @@
+"""The `ark` command. Each subcommand has a module of its name, with its heavy imports inside."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from bot.cli import config
+from bot.cli.terminal import warn
+from bot.errors import UserError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(config.app, name="config")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"ark {version('ark-triage')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """ARK names the reliability hazard behind an issue and links earlier fixes."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # With each line flushed, a closed pipe shows inside Typer, which exits quietly.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    try:
+        app(prog_name="ark")
+    except UserError as error:
+        warn(str(error))
+        sys.exit(2)
