@@ -1,0 +1,1 @@
+"""The text model: its lexicon, features, weights and training."""
