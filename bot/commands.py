@@ -18,7 +18,7 @@ COMMANDS = ("diagnose", "confirm", "dismiss", "set", "digest", "help")
 MAX_COMMANDS = 5
 
 # Quotes can be arranged so that the parser visits each line once for every other line.
-_MAX_LINE_VISITS = 60_000
+_MAX_LINE_VISITS = 140_000
 
 _MARK = "\ue000"
 _COMMAND_LINE = re.compile(r"^([ \t]*+)/ark(?!\S)(.*)", re.IGNORECASE | re.MULTILINE)
@@ -47,6 +47,11 @@ def parse_commands(text: str) -> tuple[Command, ...]:
         return ()
     commands = dict.fromkeys(map(_command, _typed_lines(text)))
     return tuple(islice(commands, MAX_COMMANDS))
+
+
+def without_commands(text: str) -> str:
+    """The text with each line that starts with `/ark` left empty, so that it is no symptom."""
+    return _COMMAND_LINE.sub("", text)
 
 
 def _command(line: str) -> Command:
