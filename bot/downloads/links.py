@@ -1,0 +1,118 @@
+"""Telling links to logs from the other links of an issue."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import httpx
+
+from bot.downloads.hosts import is_on, is_operators_own
+from bot.settings import Settings
+from classifiers.values import Tracker
+
+MAX_URL_CHARS = 2000
+MAX_URLS_EXAMINED = 10_000
+LOG_SUFFIXES = (".log", ".txt", ".json", ".jsonl", ".gz", ".tgz", ".zip")
+
+# Code blocks are searched too: a file dropped into an issue form's log field lands in one.
+_URL = re.compile(
+    r"https?://(?:[^\s<>\"`|()\[\]\\，。；：、！？）]++|\([\w.%-]*+\)|\[[0-9a-f:]++\])++",
+    re.IGNORECASE,
+)
+_ATTACHMENT = re.compile(r"/(?:user-attachments|[^/]+/[^/]+)/files/[0-9]+/[^/]+")
+_SOURCE_PAGE = re.compile(r"/(?:blob|blame|tree)/")
+_JOB = re.compile(
+    r"/(?P<repository>[^/]+/[^/]+)/(?:actions/runs/[0-9]+(?:/attempts/[0-9]+)?/jobs?|runs)"
+    r"/(?P<id>[0-9]{1,18})(?:/.*)?"
+)
+# Alone, an id must be long enough not to be a user's name.
+_GIST = re.compile(
+    r"(?:/[^/]+/|/(?=[0-9a-f]{20}|[0-9]+\b))(?P<id>[0-9a-f]{1,40})(?:\.git)?"
+    r"(?P<raw>/raw(?:/[0-9a-f]{40})?(?:/(?P<file>[^/]+))?)?(?:/[0-9a-f]{40}|/revisions)?/?"
+)
+_GIST_SITES = ("https://gist.github.com", "https://gist.githubusercontent.com")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    url: httpx.URL
+    name: str = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    id: str
+
+    @property
+    def name(self) -> str:
+        return f"gist {self.id[:7]}"  # the whole id is the key to a secret gist
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+
+    @property
+    def name(self) -> str:
+        return f"job {self.id}"
+
+
+Link = File | Gist | Job
+
+
+def find_links(texts: Sequence[str], tracker: Tracker, settings: Settings) -> Iterator[Link]:
+    """Each link to a log once, in the order of the texts."""
+    seen: set[Link] = set()
+    for address in _addresses(texts):
+        try:
+            url = httpx.URL(address).copy_with(fragment=None)
+        except (httpx.InvalidURL, ValueError):
+            continue
+        link = _job(url, tracker) or _gist(url, tracker) or _file(url, settings)
+        if link and link not in seen:
+            seen.add(link)
+            yield link
+
+
+def _addresses(texts: Sequence[str]) -> Iterator[str]:
+    seen: set[str] = set()
+    for text in texts:
+        for match in _URL.finditer(text):
+            address = match[0].rstrip(".,;:!?'*_~")
+            if len(address) <= MAX_URL_CHARS and address not in seen:
+                if len(seen) == MAX_URLS_EXAMINED:
+                    return
+                seen.add(address)
+                yield address
+
+
+def _job(url: httpx.URL, tracker: Tracker) -> Job | None:
+    job = _JOB.fullmatch(url.path)
+    if not job or job["repository"].lower() != tracker.full_name.lower():
+        return None
+    return Job(int(job["id"])) if is_on(url, tracker.web_url, "https://github.com") else None
+
+
+def _gist(url: httpx.URL, tracker: Tracker) -> Gist | File | None:
+    if is_on(url, *_GIST_SITES, tracker.web_url.replace("://", "://gist.", 1)):
+        gist = _GIST.fullmatch(url.path)
+    elif url.path.startswith("/gist/") and is_on(url, tracker.web_url):
+        gist = _GIST.fullmatch(url.path.removeprefix("/gist"))
+    else:
+        return None
+    if not gist:
+        return None
+    whole = Gist(gist["id"])
+    return File(url, gist["file"] or whole.name) if gist["raw"] else whole
+
+
+def _file(url: httpx.URL, settings: Settings) -> File | None:
+    name = url.path.rpartition("/")[2]
+    if not name.lower().endswith(LOG_SUFFIXES):
+        return None
+    # Elsewhere a .json or .zip is far more often a manifest or a release than a log.
+    is_log = _ATTACHMENT.fullmatch(url.path) or (
+        not _SOURCE_PAGE.search(url.path)
+        and (name.lower().endswith((".log", ".log.gz")) or is_operators_own(url, settings))
+    )
+    return File(url, name) if is_log else None
