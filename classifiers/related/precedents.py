@@ -1,0 +1,60 @@
+"""Maintainers' verdicts that bear on a new report."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+
+from classifiers.related.fingerprint import TITLE_CHARS, Reading
+from classifiers.related.index import Index
+from classifiers.related.likeness import Likeness
+from classifiers.related.rarity import information
+from classifiers.related.signatures import Signature
+from classifiers.values import Case, Evidence, Precedent, Report
+
+Lookup = Callable[[Collection[int]], Mapping[int, Case]]
+
+MIN_INFORMATION = 12.0
+RARE_HOLDERS = 5
+RARE_SHARE = 0.002
+NEAR_IDENTICAL = 0.8
+COMPARED = 20
+
+
+def rare_errors(
+    index: Index, reading: Reading, number: int | None
+) -> Iterator[tuple[Signature, list[int]]]:
+    """The report's telling errors, most telling first, each with the few others that show it."""
+    limit = max(RARE_HOLDERS, RARE_SHARE * index.rarity.reports)
+    weighed = [(information(signature.words), signature) for signature in reading.signatures]
+    for weight, signature in sorted(weighed, key=lambda pair: -pair[0]):
+        if weight < MIN_INFORMATION:
+            return
+        holders = set(index.holders(signature)) - {number}
+        if holders and len(holders - index.judged) <= limit:
+            yield signature, sorted(holders)
+
+
+def find_precedents(
+    index: Index, lookup: Lookup, report: Report, reading: Reading, number: int | None
+) -> tuple[Precedent, ...]:
+    shared: dict[int, Evidence] = {}
+    for signature, holders in rare_errors(index, reading, number):
+        for holder in index.judged.intersection(holders):
+            shared.setdefault(holder, Evidence(signature.source, signature.quote))
+    twins = _near_identical(index, reading, number)
+    title = Evidence("title", report.title[:TITLE_CHARS])
+    return tuple(
+        Precedent(other, case.verdict, case.patterns, shared.get(other, title))
+        for other, case in sorted(lookup(shared.keys() | twins).items())
+        if case.verdict == "dismissed" or (case.verdict == "confirmed" and other in shared)
+    )
+
+
+def _near_identical(index: Index, reading: Reading, number: int | None) -> set[int]:
+    shortlist = index.search(reading.fingerprint, None)
+    others = shortlist.best(COMPARED, index.slots_of(index.judged - {number}))
+    fingerprints = [index[other].fingerprint for other in others]
+    likeness = Likeness(reading.fingerprint, fingerprints, index.rarity, number in index)
+    return {
+        other
+        for other, cosine in zip(others, likeness.of("text"), strict=True)
+        if cosine >= NEAR_IDENTICAL
+    }

@@ -1,0 +1,104 @@
+"""Error messages and stack frames, reduced to what stays the same from run to run."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from classifiers.related.passages import Line
+
+MAX_SIGNATURES = 32
+MAX_FRAMES = 12
+MIN_WORDS = 3
+MAX_CHARS = 300
+
+# How a program announces an error, as opposed to how a person mentions one.
+_ANNOUNCED = re.compile(
+    r"(?:Error|Exception|[Ff]ailed|error|panic|[Ff]atal|[Ww]arning|错误|异常)[\]\"]?[:：]"
+    r"|ERROR|FATAL|WARN|SEVERE|CRITICAL|FAIL:|ERR!|level\W{1,4}(?:error|warn|fatal)"
+)
+_TROUBLE = re.compile(
+    r"error|exception|fail|fatal|panic|cannot|can't|could ?n[o']t|unable|refus|reject|denied"
+    r"|invalid|illegal|unexpected|unknown|undefined|timed? ?out|not |no longer|no such|already"
+    r"|exceed|too many|missing|locked|held by|expired|stale|throw|crash|says|失败|错误|无法|超时|报错"
+)
+_QUOTED = re.compile(r"`([^`]{12,300})`|\"([^\"]{12,300})\"|“([^“”]{6,300})”|\{\{([^{}]{12,300})\}")
+_CLAUSE_END = re.compile(
+    r"[:;\].,] |[：；，。`|]| - |\":\s?\"|\",\s?\"|\s\w{1,30}=\"?|\x1b\[[\d;]*m"
+)
+_VALUE = re.compile(r"<\w{1,20}>|'[^' ]{1,80}'|\"[^\" ]{1,80}\"|\[[^\[\]]{0,80}\]|\([^()]{0,80}\)")
+_WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+")
+_VARYING = re.compile(r"[\d/\\@=]")
+_PUNCTUATION = "\"'`.,:;!?()[]{}<>*-#$"
+_LEVELS = frozenset(("error", "warn", "warning", "fatal", "severe", "critical", "err"))
+_FRAME = re.compile(
+    r"at (?:async )?([\w$.<>/]{3,200}) ?\("  # Java, JavaScript, .NET
+    r"|File \"[^\"]{1,300}\", line \d+, in (\w+)"  # Python
+    r"|([\w./*()·]{3,200})\((?:0x|\.\.\.|\)$)"  # Go
+    r"|#?\d{1,3}:? +(?:0x\w+ (?:in|-) )?(\w+::[\w:]+)"  # Rust, C++
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Signature:
+    key: int  # 64 bits, so that two messages never pass for one
+    words: str  # what was hashed
+    source: str
+    quote: str  # stands word for word in the source
+
+
+def find_signatures(title: str, lines: Sequence[Line]) -> list[Signature]:
+    found: dict[int, Signature] = {}
+    seen: set[str] = set()
+    before = ""
+    for line in (Line("title", title, False), *lines):
+        if line.text not in seen:
+            seen.add(line.text)
+            for message in _messages(line, before):
+                for signature in message_signatures(message, line.source):
+                    found.setdefault(signature.key, signature)
+        if len(found) >= MAX_SIGNATURES:
+            break
+        before = "" if line.printed else line.text
+    return list(found.values())[:MAX_SIGNATURES]
+
+
+def message_signatures(message: str, source: str) -> Iterator[Signature]:
+    """One for each clause, since loggers and wrappers put their own words around a message."""
+    for clause in _CLAUSE_END.split(message):
+        clause = clause[:MAX_CHARS]
+        words = [
+            word
+            for token in _WORD.findall(_VALUE.sub(" ", clause).lower())
+            if not _VARYING.search(token) and (word := token.strip(_PUNCTUATION))
+        ]
+        while words and words[0] in _LEVELS:
+            del words[0]
+        if len(words) >= MIN_WORDS:
+            text = " ".join(words)
+            key = int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
+            yield Signature(key, text, source, clause.strip(' \t"{}>'))
+
+
+def find_frames(lines: Sequence[Line]) -> list[str]:
+    frames: dict[str, None] = {}
+    for line in lines:
+        if match := _FRAME.match(line.text):
+            frames[match[match.lastindex or 0]] = None
+            if len(frames) == MAX_FRAMES:
+                break
+    return list(frames)
+
+
+def _messages(line: Line, before: str) -> Iterator[str]:
+    text = line.text
+    announced = _ANNOUNCED.search(text)
+    if line.printed:
+        if announced or _TROUBLE.search(f"{before[-80:]} {text}".lower()):
+            yield text
+        return
+    if announced:
+        yield text[announced.end() :].partition("`")[0]
+    quotes = [match[match.lastindex or 0] for match in _QUOTED.finditer(text)]
+    if quotes and _TROUBLE.search(text.lower()):
+        yield from quotes
