@@ -7,7 +7,11 @@ from typing import Annotated
 import typer
 
 from bot.cli import config
+from bot.cli.diagnose import diagnose
+from bot.cli.evaluate import evaluate
+from bot.cli.scan import scan
 from bot.cli.terminal import warn
+from bot.cli.train import train
 from bot.errors import UserError
 
 app = typer.Typer(
@@ -17,6 +21,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(diagnose)
+app.command()(scan)
+app.command()(train)
+app.command()(evaluate)
 app.add_typer(config.app, name="config")
 
 

@@ -1,0 +1,68 @@
+"""`ark diagnose`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.terminal import print_markdown
+
+
+def diagnose(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="REPORT",
+            help='A Markdown or text file whose first line is the title, "-" for standard input, '
+            "or an issue's URL.",
+        ),
+    ],
+    log_files: Annotated[
+        list[Path] | None,
+        typer.Option("--log", metavar="FILE", help="A log: plain, .gz or .zip. May be repeated."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    config_file: Annotated[
+        Path | None, typer.Option("--config", metavar="FILE", help="A repository's ark.yml.")
+    ] = None,
+) -> None:
+    """Print what /ark diagnose would answer. Nothing is posted."""
+    from bot.cli.json_output import diagnosis_line
+    from bot.config import load_config
+    from bot.examination import Examiner
+    from bot.logfiles import read_log_file
+    from bot.report_file import read_report
+    from bot.settings import load_settings
+    from classifiers.redaction import redact_report
+    from classifiers.values import Report
+
+    settings = load_settings()
+    config = load_config(config_file)
+    files = [read_log_file(path) for path in dict.fromkeys(log_files or ())]
+    logs = redact_report(Report("", logs=tuple(log for logs, _ in files for log in logs))).logs
+    log_problems = tuple(problem for _, problems in files for problem in problems)
+    del files  # the unredacted copy of a large log
+
+    tracker, truncated = None, False
+    if source.startswith(("https://", "http://")):
+        from bot.github.reading import read_issue
+
+        issue = read_issue(source, settings)
+        report, tracker, truncated = issue.report, issue.tracker, issue.truncated
+        log_problems = issue.log_problems + log_problems
+    else:
+        report = redact_report(read_report(source))
+
+    examination = Examiner.from_settings(settings).examine(
+        replace(report, logs=report.logs + logs), config=config, asked=True
+    )
+    examination = replace(
+        examination, log_problems=log_problems, truncated=truncated or examination.truncated
+    )
+    if as_json:
+        print(diagnosis_line(examination))
+    else:
+        from templates.comment import render_comment
+
+        print_markdown(render_comment(examination, tracker=tracker, asked=True))

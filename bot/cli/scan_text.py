@@ -1,0 +1,104 @@
+"""What `ark scan` shows a person."""
+
+from collections import Counter
+
+from bot.cli.terminal import one_line
+from bot.config import Config
+from bot.replay import Replayed
+from classifiers.taxonomy import FAMILIES, PATTERNS
+from classifiers.values import Evidence, Related
+
+_QUOTES_SHOWN = 2
+
+
+def describe(replayed: Replayed, config: Config, related: int, *, name_repository: bool) -> str:
+    """The gist of the comment and the labels that an issue would have got."""
+    case, examination, tracker = replayed.case, replayed.examination, replayed.tracker
+    repository = tracker.full_name if tracker and name_repository else ""
+    lines = []
+    for finding in examination.diagnosis.findings:
+        if finding.level == "likely":
+            lines.append(("likely", f"{finding.pattern} ({finding.confidence:.2f})"))
+            lines += [("evidence", _quote(one)) for one in finding.evidence[:_QUOTES_SHOWN]]
+    if replayed.action == "comment":
+        lines += [("related", _link(one)) for one in examination.related[:related] if one.shown]
+        lines += [("public", public.url) for public in examination.cases]
+    lines.append(("labels", ", ".join(dict.fromkeys(map(config.label_for, case.patterns)))))
+    heading = one_line(f"{repository}#{case.number} {_clipped(case.title, 150)}")
+    return "\n".join([heading, *(f"  {key:9}{one_line(value)}" for key, value in lines), ""])
+
+
+def _quote(evidence: Evidence) -> str:
+    seen = evidence.observation
+    times = f" ({seen.kind.replace('-', ' ')}, {seen.count:,} times)" if seen else ""
+    return f'{evidence.source}{times}: "{_clipped(evidence.quote, 240)}"'
+
+
+def _link(related: Related) -> str:
+    case = related.case
+    state = "merged" if case.kind == "pull" else case.state
+    facts = [f"fixed by #{case.fixed_by}" if case.fixed_by else state]
+    facts.append(related.reason.replace("-", " "))
+    if related.recurrence:
+        facts.append("may have come back")
+    return f"#{case.number} {_clipped(case.title, 70)} ({'; '.join(facts)})"
+
+
+def _clipped(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+class Summary:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._issues = self._skipped = self._likely = self._only_possible = 0
+        # Issues, so one with two patterns of a family counts once for the family.
+        self._by_name_and_level: Counter[tuple[str, str]] = Counter()
+
+    def count(self, replayed: Replayed) -> None:
+        self._issues += 1
+        if replayed.skipped:
+            self._skipped += 1
+            return
+        case = replayed.case
+        self._likely += bool(case.patterns)
+        self._only_possible += bool(case.possible and not case.patterns)
+        for level, patterns in (("likely", case.patterns), ("possible", case.possible)):
+            names = {*patterns, *(PATTERNS[pattern].family for pattern in patterns)}
+            self._by_name_and_level.update((name, level) for name in names)
+
+    def text(self) -> str:
+        if not self._issues:
+            return "There are no issues to scan."
+        lines = [f"{'':22}{'likely':>8}{'possible':>10}"]
+        for family in FAMILIES:
+            lines.append(self._row(family))
+            lines += [self._row(p.id, "  ") for p in PATTERNS.values() if p.family == family]
+        lines += ["", f"{_issues(self._issues)} scanned. {self._verdict()}"]
+        if self._only_possible and self._config.mode != "off":
+            lines.append(
+                f"{_issues(self._only_possible)} had only a possible finding, which ARK keeps for "
+                "/ark diagnose and the digest."
+            )
+        if self._skipped:
+            lines.append(f"{_issues(self._skipped)} skipped by author or label.")
+        return "\n".join(lines)
+
+    def _row(self, name: str, indent: str = "") -> str:
+        if name in self._config.ignore_patterns:
+            return f"{indent + name:22}{'ignored':>8}"
+        likely, possible = (self._by_name_and_level[name, one] for one in ("likely", "possible"))
+        return f"{indent + name:22}{likely:8,}{possible:10,}"
+
+    def _verdict(self) -> str:
+        share = f"{self._likely:,} ({self._likely / self._issues:.1%})"
+        return {
+            "comment": f"ARK would have commented on {share}.",
+            "label": f"ARK would have labelled {share}, and commented on none.",
+            "on-command": f"ARK would have waited to be asked; {share} had a likely finding.",
+            "off": f"ARK is off and would have done nothing; {share} had a likely finding.",
+        }[self._config.mode]
+
+
+def _issues(count: int) -> str:
+    return "1 issue" if count == 1 else f"{count:,} issues"

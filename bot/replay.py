@@ -1,0 +1,95 @@
+"""Goes through a tracker in order, and examines each issue with only what was known then."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from bot.config import Config, Mode
+from bot.examination import Examiner, with_findings
+from bot.exports import ExportedRepository
+from classifiers.redaction import redact_report
+from classifiers.related import MemoryHistory
+from classifiers.values import Case, Examination, Related, Report, Tracker
+
+Action = Literal["comment", "label", "none"]
+
+_UNASKED: dict[Mode, Action] = {"comment": "comment", "label": "label"}
+
+
+@dataclass(frozen=True, slots=True)
+class Replayed:
+    tracker: Tracker | None
+    case: Case  # with its findings, in the state that it had when it was exported
+    examination: Examination  # as of when it was opened
+    skipped: bool  # by its author or a label
+    action: Action  # what ARK would have done unasked
+
+
+def replay(
+    repository: ExportedRepository, examiner: Examiner, config: Config, related: int = 3
+) -> Iterator[Replayed]:
+    """Merged pull requests join the history, but are not yielded."""
+    past = _Past()
+    unasked = _UNASKED.get(config.mode, "none")
+    without_reviewer = config.model_copy(update={"reviewer": False})
+    for issue in repository.issues:
+        report = redact_report(issue.report())
+        case = issue.case(report.title)
+        if case.kind == "pull":
+            past.add(case, report)
+            continue
+        past.advance_to(case.created_at)
+        skipped = config.skips(issue.author or "", issue.labels)
+        examination = examiner.examine(
+            report,
+            config=without_reviewer if skipped or unasked == "none" else config,
+            history=past.history,
+            number=case.number,
+            related=related,
+        )
+        examination = replace(
+            examination, related=tuple(_dated(one, case) for one in examination.related)
+        )
+        case = with_findings(case, examination)
+        past.add(case, report)
+        action = unasked if case.patterns and not skipped else "none"
+        yield Replayed(repository.tracker, case, examination, skipped, action)
+
+
+def _dated(related: Related, case: Case) -> Related:
+    """Without both dates, nothing shows that the fix came before the report."""
+    fixed, reported = related.case.closed_at, case.created_at
+    if related.recurrence and not (fixed and reported and fixed <= reported):
+        return replace(related, recurrence=False)
+    return related
+
+
+class _Past:
+    """A history that learns of each closing and each merge only once its time has come."""
+
+    def __init__(self) -> None:
+        self.history = MemoryHistory()
+        self._closings: list[tuple[datetime, int, Case, Report]] = []
+
+    def add(self, case: Case, report: Report) -> None:
+        if case.closed_at is None or case.created_at is None:
+            self.history.add(case, report)
+            return
+        heapq.heappush(self._closings, (case.closed_at, case.number, case, report))
+        if case.kind == "issue":
+            still_open = replace(
+                case,
+                state="open",
+                state_reason=None,
+                closed_at=None,
+                fixed_by=None,
+                duplicate_of=None,
+            )
+            self.history.add(still_open, report)
+
+    def advance_to(self, now: datetime | None) -> None:
+        while now and self._closings and self._closings[0][0] <= now:
+            _, _, case, report = heapq.heappop(self._closings)
+            self.history.add(case, report)
