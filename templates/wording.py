@@ -1,0 +1,82 @@
+"""Renders Markdown in one language: a shared layout, that language's phrases and its advice."""
+
+import re
+import tomllib
+from dataclasses import dataclass, fields
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from classifiers.taxonomy import PATTERNS
+from classifiers.values import Language
+from templates.escaping import code, prose
+
+
+def _inert(value: object) -> object:
+    """Any string that a template prints is a code span, unless it is already Markdown of ours."""
+    return code(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_JINJA = Environment(
+    loader=PackageLoader("templates", "."),
+    autoescape=True,
+    finalize=_inert,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_JINJA.globals["PATTERNS"] = PATTERNS
+_JINJA.filters.update(code=code, prose=prose, figure=lambda number: Markup(f"{number:,}"))
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """What templates/advice/LANGUAGE/PATTERN.md.j2 sets."""
+
+    name: Markup
+    hypothesis: Markup
+    check: Markup
+    stopgap: Markup
+    fix: Markup
+    prevention: Markup
+    common_fix: Markup  # the lasting fix in one sentence, for the digest
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    language: Language
+
+    def __call__(self, key: str, /, **values: object) -> Markup:
+        """The phrase `table.name` of templates/phrases/LANGUAGE.toml, filled in."""
+        return Markup(_phrase(self.language, key).render(say=self, **values))
+
+    def advice(self, pattern: str) -> Advice:
+        return _advice(self.language, pattern)
+
+    def page(self, layout: str, /, **values: object) -> str:
+        text = _JINJA.get_template(f"layouts/{layout}.md.j2").render(say=self, **values)
+        return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+
+@cache
+def _phrases(language: Language) -> dict[str, dict[str, str]]:
+    return tomllib.loads((files("templates") / "phrases" / f"{language}.toml").read_text("utf-8"))
+
+
+@cache
+def _phrase(language: Language, key: str) -> Template:
+    table, name = key.split(".")
+    return _JINJA.from_string(_phrases(language)[table][name])
+
+
+@cache
+def _advice(language: Language, pattern: str) -> Advice:
+    parts = _JINJA.get_template(f"advice/{language}/{pattern}.md.j2").module
+    # GitHub breaks a comment's lines where its source does, so wrapped lines are joined.
+    space = Markup("" if language == "zh" else " ")
+    return Advice(
+        *(space.join(getattr(parts, part.name).strip().splitlines()) for part in fields(Advice))
+    )
