@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from sqlalchemy import make_url
 
 from bot.store.database import open_database
+from tests.fake_github import FakeGitHub
 
 settings.register_profile(
     "seeded",
@@ -64,3 +65,9 @@ def database(database_url):
     opened = open_database(database_url)
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def github():
+    with FakeGitHub() as fake:
+        yield fake

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from sqlalchemy import (
     JSON,
     BigInteger,
-    Boolean,
     Column,
     DateTime,
     Dialect,
@@ -86,7 +85,7 @@ repositories = Table(
     Column("full_name", Text, nullable=False),
     Column("watched_since", UtcTime),
     Column("config", JSON(none_as_null=True)),  # the last good one
-    Column("config_problem", Text),  # fingerprint of the problem that was reported
+    Column("config_problems", JSON(none_as_null=True)),  # those of the current file
     Column("synced_at", UtcTime),  # the index holds every change before this
     Column("sync_started_at", UtcTime),
     Column("sync_cursor", Text),
@@ -98,13 +97,11 @@ threads = Table(
     metadata,
     repository_key(),
     Column("number", BigInteger, primary_key=True),
-    Column("examined_at", UtcTime),
-    Column("comment_id", BigInteger),
-    Column("commented_at", UtcTime),
-    Column("unasked", Boolean, nullable=False),
-    Column("asking_comments", JSON, nullable=False),
-    Column("labels", JSON, nullable=False),
-    Index("threads_commented", "repository_id", "commented_at"),
+    Column("text_hash", Text),  # of the title and body that were last examined
+    Column("unasked_comment_at", UtcTime),
+    Column("asking_comments", JSON, nullable=False, server_default="[]"),
+    Column("labels", JSON, nullable=False, server_default="{}"),
+    Index("threads_unasked", "repository_id", "unasked_comment_at"),
 )
 
 verdicts = Table(
@@ -125,7 +122,6 @@ commands = Table(
     metadata,
     repository_key(),
     Column("comment_id", BigInteger, primary_key=True),
-    Column("kind", Text, primary_key=True),
     Column("number", BigInteger, nullable=False),
     Column("user_id", BigInteger, nullable=False),
     Column("at", UtcTime, nullable=False),
@@ -138,7 +134,6 @@ posts = Table(
     repository_key(),
     Column("number", BigInteger, primary_key=True),  # 0 for a post that opens an issue
     Column("marker", Text, primary_key=True),
-    Column("first_sent_at", Float, nullable=False),
     Column("sent_at", Float, nullable=False),
     Column("result", BigInteger),  # the comment's id or the issue's number
 )

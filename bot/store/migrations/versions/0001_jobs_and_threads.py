@@ -50,7 +50,7 @@ def upgrade() -> None:
         sa.Column("full_name", sa.Text(), nullable=False),
         sa.Column("watched_since", sa.DateTime(), nullable=True),
         sa.Column("config", sa.JSON(none_as_null=True), nullable=True),
-        sa.Column("config_problem", sa.Text(), nullable=True),
+        sa.Column("config_problems", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("synced_at", sa.DateTime(), nullable=True),
         sa.Column("sync_started_at", sa.DateTime(), nullable=True),
         sa.Column("sync_cursor", sa.Text(), nullable=True),
@@ -70,19 +70,17 @@ def upgrade() -> None:
         "commands",
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("comment_id", sa.BigInteger(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("number", sa.BigInteger(), nullable=False),
         sa.Column("user_id", sa.BigInteger(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("repository_id", "comment_id", "kind"),
+        sa.PrimaryKeyConstraint("repository_id", "comment_id"),
     )
     op.create_table(
         "posts",
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("number", sa.BigInteger(), nullable=False),
         sa.Column("marker", sa.Text(), nullable=False),
-        sa.Column("first_sent_at", sa.Float(), nullable=False),
         sa.Column("sent_at", sa.Float(), nullable=False),
         sa.Column("result", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
@@ -103,16 +101,16 @@ def upgrade() -> None:
         "threads",
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("number", sa.BigInteger(), nullable=False),
-        sa.Column("examined_at", sa.DateTime(), nullable=True),
-        sa.Column("comment_id", sa.BigInteger(), nullable=True),
-        sa.Column("commented_at", sa.DateTime(), nullable=True),
-        sa.Column("unasked", sa.Boolean(), nullable=False),
-        sa.Column("asking_comments", sa.JSON(), nullable=False),
-        sa.Column("labels", sa.JSON(), nullable=False),
+        sa.Column("text_hash", sa.Text(), nullable=True),
+        sa.Column("unasked_comment_at", sa.DateTime(), nullable=True),
+        sa.Column("asking_comments", sa.JSON(), server_default="[]", nullable=False),
+        sa.Column("labels", sa.JSON(), server_default="{}", nullable=False),
         sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("repository_id", "number"),
     )
-    op.create_index("threads_commented", "threads", ["repository_id", "commented_at"], unique=False)
+    op.create_index(
+        "threads_unasked", "threads", ["repository_id", "unasked_comment_at"], unique=False
+    )
     op.create_table(
         "verdicts",
         sa.Column("repository_id", sa.BigInteger(), nullable=False),

@@ -1,0 +1,222 @@
+"""HTTP to GitHub through githubkit, without its retries, cache or redirects.
+
+Its retries resend POSTs, a followed redirect turns a POST into a GET, and an absolute URL gets the
+token whatever its origin. So each of those is decided here.
+"""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextvars import Context
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import httpx
+from githubkit import GitHub, UnauthAuthStrategy
+from githubkit.cache import MemCacheStrategy
+from githubkit.exception import RequestError, RequestFailed
+
+from bot.github import errors
+
+API_VERSION = "2022-11-28"  # the newest that every supported Enterprise Server knows
+TIMEOUT_SECONDS = 20
+PAGE_SIZE = 100
+MAX_REDIRECTS = 3
+REREAD_SECONDS = (0.05, 0.25)
+
+REFUSALS: dict[int, type[errors.GitHubError]] = {
+    401: errors.Unauthorized,
+    403: errors.Forbidden,
+    404: errors.NotFound,
+    410: errors.Deleted,
+}
+
+
+class Connection:
+    """One pool of connections, shared by all threads and all tokens."""
+
+    def __init__(self, api_url: str) -> None:
+        self.api_url = api_url
+        self.kit: GitHub[UnauthAuthStrategy] = GitHub(
+            base_url=api_url,
+            user_agent="ark-triage",
+            auto_retry=False,
+            http_cache=False,
+            follow_redirects=False,
+            timeout=TIMEOUT_SECONDS,
+            cache_strategy=MemCacheStrategy(),
+        )
+        # githubkit keeps its client in a context variable, and builds one per call without it.
+        self._context = Context()
+        self._context.run(self.kit.__enter__)
+
+    @property
+    def graphql_url(self) -> str:
+        return self.api_url.removesuffix("/v3") + "/graphql"
+
+    def send(
+        self,
+        method: str,
+        url: str,
+        *,
+        token: str | None,
+        params: Mapping[str, str | int] | None = None,
+        json: object = None,
+    ) -> httpx.Response:
+        """Returns any answer that GitHub gives; raises only where there is none."""
+        if not url.startswith(("/", f"{self.api_url}/")) and url != self.graphql_url:
+            raise errors.GitHubError(f"GitHub pointed to another host: {httpx.URL(url).host}")
+        headers = {"X-GitHub-Api-Version": API_VERSION}
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        try:
+            return (
+                self._context.copy()
+                .run(self.kit.request, method, url, params=params, json=json, headers=headers)
+                .raw_response
+            )
+        except RequestFailed as failure:
+            return failure.response.raw_response
+        except RequestError as error:
+            reason = type(error.exc).__name__
+            raise errors.Unavailable(f"{method} {httpx.URL(url).path}: {reason}") from None
+
+    def close(self) -> None:
+        self._context.run(self.kit.__exit__)
+
+
+class Credential(Protocol):
+    def token(self) -> str | None: ...
+
+    def reject(self, token: str | None) -> bool:
+        """Told that GitHub refused `token`. Returns whether a new one can be had."""
+
+
+@dataclass(frozen=True)
+class FixedToken:
+    secret: str | None = None
+
+    def token(self) -> str | None:
+        return self.secret
+
+    def reject(self, token: str | None) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class Page:
+    items: Any
+    next_url: str | None
+
+
+@dataclass(frozen=True)
+class Api:
+    """GitHub as seen with one credential."""
+
+    connection: Connection
+    credential: Credential
+    follow_moves: bool = False
+    before_call: Callable[[], None] = lambda: None
+    before_write: Callable[[], None] = lambda: None
+    after_call: Callable[[httpx.Response], None] = lambda response: None
+
+    def get(self, path: str, **params: str | int) -> Any:
+        return self.page(path, **params).items
+
+    def page(self, url: str, **params: str | int) -> Page:
+        response = self._read(url, params or None)
+        for _ in range(MAX_REDIRECTS if self.follow_moves else 0):
+            if response.next_request:
+                response = self._read(str(response.next_request.url))
+        return Page(_content(response), response.links.get("next", {}).get("url"))
+
+    def pages(self, path: str, **params: str | int) -> Iterator[Any]:
+        page = self.page(path, per_page=PAGE_SIZE, **params)
+        yield page.items
+        while page.next_url:
+            page = self.page(page.next_url)
+            yield page.items
+
+    def write(self, method: str, path: str, json: object = None) -> Any:
+        self.before_write()
+        return _content(self.call(method, path, json=json))
+
+    def query(self, graphql: str, **variables: object) -> Any:
+        body = {"query": graphql, "variables": variables}
+        response = self.call("POST", self.connection.graphql_url, json=body)
+        answer = _content(response)
+        kinds = {error.get("type") for error in answer.get("errors") or ()}
+        if kinds & {"RATE_LIMITED", "RATE_LIMIT"}:
+            raise errors.RateLimited("GraphQL rate limit", _stated_wait(response))
+        if not answer.get("data"):
+            # GitHub reports a query that timed out as an error without a type.
+            failure = errors.Unavailable if None in kinds else errors.Forbidden
+            raise failure(f"GraphQL failed: {sorted(map(str, kinds))}")
+        return answer["data"]
+
+    def call(
+        self,
+        method: str,
+        url: str,
+        *,
+        params: Mapping[str, str | int] | None = None,
+        json: object = None,
+    ) -> httpx.Response:
+        """One request, repeated only with a new token after the old one was refused."""
+        self.before_call()
+        for may_renew in (True, False):
+            token = self.credential.token()
+            response = self.connection.send(method, url, token=token, params=params, json=json)
+            self.after_call(response)
+            if not (response.status_code == 401 and may_renew and self.credential.reject(token)):
+                break
+        if response.is_error:
+            raise _refusal(response)
+        return response
+
+    def _read(self, url: str, params: Mapping[str, str | int] | None = None) -> httpx.Response:
+        """A read is safe to repeat, and one more try is cheaper than starting over."""
+        try:
+            return self.call("GET", url, params=params)
+        except errors.Unavailable as error:
+            if error.wait is not None:
+                raise
+        time.sleep(random.uniform(*REREAD_SECONDS))
+        return self.call("GET", url, params=params)
+
+
+def _content(response: httpx.Response) -> Any:
+    if response.is_redirect:
+        raise errors.Moved(_describe(response))
+    try:
+        return response.json() if response.content else None
+    except ValueError:
+        raise errors.Unavailable(f"{_describe(response)}, but not with JSON") from None
+
+
+def _refusal(response: httpx.Response) -> errors.GitHubError:
+    status, description = response.status_code, _describe(response)
+    wait = _stated_wait(response)
+    if status >= 500:
+        return errors.Unavailable(description, wait)
+    if status in (403, 429):
+        reason = response.text.lower()
+        if status == 429 or wait is not None or "rate limit" in reason:
+            return errors.RateLimited(f"{description} (rate limit)", wait)
+        if "suspended" in reason:
+            return errors.Suspended(f"{description} (suspended)")
+    return REFUSALS.get(status, errors.GitHubError)(description)
+
+
+def _stated_wait(response: httpx.Response) -> float | None:
+    headers = response.headers
+    if headers.get("retry-after", "").isdecimal():
+        return float(headers["retry-after"])
+    if headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers:
+        return max(0.0, float(headers["x-ratelimit-reset"]) - time.time())
+    return None
+
+
+def _describe(response: httpx.Response) -> str:
+    request = response.request
+    return f"{request.method} {request.url.path} answered {response.status_code}"

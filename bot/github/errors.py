@@ -1,0 +1,45 @@
+"""GitHub's refusals, named by what ARK should do about them."""
+
+
+class GitHubError(Exception):
+    """GitHub did not do what was asked. The message never holds a token or a report."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait  # seconds that GitHub asked to be left alone, where it said so
+
+
+class Unavailable(GitHubError):
+    """A 5xx, a time-out or no connection. A write may have happened all the same."""
+
+
+class RateLimited(GitHubError):
+    """The primary or a secondary rate limit."""
+
+
+class Unauthorized(GitHubError):
+    """The token or the App's key was not accepted."""
+
+
+class Forbidden(GitHubError):
+    """The App lacks a permission, or the issue is locked or archived."""
+
+
+class Suspended(Forbidden):
+    """The installation is suspended."""
+
+
+class Uninstalled(GitHubError):
+    """The installation no longer exists."""
+
+
+class NotFound(GitHubError):
+    """Missing, or not ARK's to see."""
+
+
+class Deleted(NotFound):
+    """Gone for good."""
+
+
+class Moved(GitHubError):
+    """The repository was renamed or the issue transferred."""

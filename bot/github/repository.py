@@ -1,0 +1,144 @@
+"""The calls that ARK makes within one repository."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import islice
+from typing import Literal
+from urllib.parse import quote
+
+from bot.config import CONFIG_PATH
+from bot.github import errors
+from bot.github.connection import PAGE_SIZE, Api
+from bot.github.models import Comment, Issue, RepositoryName
+
+MAX_COMMENTS = 3000  # GitHub itself stops a thread at 2,500
+
+Reaction = Literal["eyes", "+1", "confused"]
+
+
+@dataclass(frozen=True)
+class IssuePage:
+    issues: list[Issue]
+    next_url: str | None
+
+
+@dataclass(frozen=True)
+class Repository:
+    api: Api
+    full_name: str
+
+    @property
+    def _path(self) -> str:
+        return f"/repos/{self.full_name}"
+
+    def identity(self) -> RepositoryName:
+        return RepositoryName.model_validate(self.api.get(self._path))
+
+    def current_name(self, repository_id: int) -> str:
+        """Names change and are reused; the id stays. Unchanged if GitHub knows neither."""
+        api = replace(self.api, follow_moves=True)
+        for path in (self._path, f"/repositories/{repository_id}"):
+            with suppress(errors.NotFound):
+                found = RepositoryName.model_validate(api.get(path))
+                if found.id == repository_id:
+                    return found.full_name
+        return self.full_name
+
+    def new_home(self, number: int) -> tuple[str, int]:
+        """The repository and number of an issue that was transferred."""
+        moved = replace(self, api=replace(self.api, follow_moves=True)).issue(number)
+        return "/".join(moved.html_url.split("/")[-4:-2]), moved.number
+
+    def config_file(self) -> bytes | None:
+        """None where there is no file. One too large for GitHub to send comes as blanks."""
+        try:
+            file = self.api.get(f"{self._path}/contents/{CONFIG_PATH}")
+        except errors.NotFound:
+            return None
+        if not isinstance(file, dict) or "content" not in file:
+            return None
+        if file.get("encoding") == "none":
+            return b" " * min(file["size"], 2**20)
+        return base64.b64decode(file["content"])
+
+    def issue(self, number: int) -> Issue:
+        return Issue.model_validate(self.api.get(f"{self._path}/issues/{number}"))
+
+    def issue_page(self, cursor: str | None, *, since: datetime | None) -> IssuePage:
+        """Oldest first, so that issues opened meanwhile shift no page."""
+        if cursor:
+            page = self.api.page(cursor)
+        else:
+            order = {"state": "all", "sort": "created", "direction": "asc"}
+            page = self.api.page(
+                f"{self._path}/issues", per_page=PAGE_SIZE, **order, **_since(since)
+            )
+        return IssuePage([Issue.model_validate(issue) for issue in page.items], page.next_url)
+
+    def issues_by(self, login: str) -> Iterator[Issue]:
+        """Newest first."""
+        for page in self.api.pages(f"{self._path}/issues", state="all", creator=login):
+            issues = map(Issue.model_validate, page)
+            yield from (issue for issue in issues if issue.user.login == login)
+
+    def comments(self, number: int) -> list[Comment]:
+        pages = self.api.pages(f"{self._path}/issues/{number}/comments")
+        comments = (Comment.model_validate(comment) for page in pages for comment in page)
+        return list(islice(comments, MAX_COMMENTS))
+
+    def comment(self, comment_id: int) -> Comment:
+        return Comment.model_validate(self.api.get(f"{self._path}/issues/comments/{comment_id}"))
+
+    def may_triage(self, login: str) -> bool:
+        try:
+            access = self.api.get(f"{self._path}/collaborators/{quote(login)}/permission")
+        except errors.NotFound:
+            return False
+        # `permission` folds triage into read, and a custom role has a name of its own.
+        return (
+            access.get("permission") in ("admin", "maintain", "write", "triage")
+            or access.get("role_name") in ("admin", "maintain", "write", "triage")
+            or bool((access.get("user") or {}).get("permissions", {}).get("triage"))
+        )
+
+    def job_log_url(self, job_id: int) -> str | None:
+        """A signed address that needs no token, or None if GitHub gives none."""
+        try:
+            response = self.api.call("GET", f"{self._path}/actions/jobs/{job_id}/logs")
+        except (errors.NotFound, errors.Forbidden, errors.Unauthorized, errors.Unavailable):
+            return None
+        return str(response.next_request.url) if response.next_request else None
+
+    def create_comment(self, number: int, body: str) -> Comment:
+        path = f"{self._path}/issues/{number}/comments"
+        return Comment.model_validate(self.api.write("POST", path, {"body": body}))
+
+    def edit_comment(self, comment_id: int, body: str) -> None:
+        self.api.write("PATCH", f"{self._path}/issues/comments/{comment_id}", {"body": body})
+
+    def delete_comment(self, comment_id: int) -> None:
+        self.api.write("DELETE", f"{self._path}/issues/comments/{comment_id}")
+
+    def react(self, comment_id: int, reaction: Reaction) -> None:
+        path = f"{self._path}/issues/comments/{comment_id}/reactions"
+        self.api.write("POST", path, {"content": reaction})
+
+    def add_labels(self, number: int, names: Sequence[str]) -> None:
+        self.api.write("POST", f"{self._path}/issues/{number}/labels", {"labels": list(names)})
+
+    def remove_label(self, number: int, name: str) -> None:
+        self.api.write("DELETE", f"{self._path}/issues/{number}/labels/{quote(name, safe='')}")
+
+    def create_issue(self, title: str, body: str) -> Issue:
+        created = self.api.write("POST", f"{self._path}/issues", {"title": title, "body": body})
+        return Issue.model_validate(created)
+
+    def edit_issue(self, number: int, **fields: str) -> None:
+        self.api.write("PATCH", f"{self._path}/issues/{number}", fields)
+
+
+def _since(moment: datetime | None) -> dict[str, str]:
+    return {"since": moment.strftime("%Y-%m-%dT%H:%M:%SZ")} if moment else {}

@@ -1,0 +1,115 @@
+"""What the fake GitHub holds, in the shapes that the real one sends."""
+
+import itertools
+import zlib
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+next_id = itertools.count(5_000_000_001).__next__  # past 32 bits, as real ids are
+
+
+def timestamp(moment=None):
+    return (moment or datetime.now(UTC)).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def user(login):
+    kind = "Bot" if login.endswith("[bot]") else "User"
+    return {"login": login, "id": zlib.crc32(login.encode()), "type": kind}
+
+
+@dataclass
+class Installation:
+    id: int
+    suspended: bool = False
+    quota: int = 5000
+    quota_reset: float = 0
+
+
+@dataclass
+class Repo:
+    full_name: str
+    installation_id: int | None
+    web_url: str
+    id: int = field(default_factory=next_id)
+    config: str | None = None
+    roles: dict = field(default_factory=lambda: {"maintainer": "maintain", "triager": "triage"})
+    issues: dict = field(default_factory=dict)
+    comments: dict = field(default_factory=dict)  # by issue number
+    reactions: dict = field(default_factory=dict)  # by comment id
+    job_logs: dict = field(default_factory=dict)  # job id to a URL
+    closers: dict = field(default_factory=dict)
+    originals: dict = field(default_factory=dict)
+    deleted: set = field(default_factory=set)
+    transferred: dict = field(default_factory=dict)
+    former_names: set = field(default_factory=set)
+
+    def json(self):
+        return {"id": self.id, "full_name": self.full_name, "private": False}
+
+    def add_issue(self, title, body="", *, author="reporter", at=None, labels=(), **fields):
+        number = len(self.comments) + 1
+        issue_id = next_id()
+        self.comments[number] = []
+        self.issues[number] = {
+            "id": issue_id,
+            "node_id": f"I_{issue_id}",
+            "number": number,
+            "title": title,
+            "body": body,
+            "user": user(author),
+            "state": "open",
+            "state_reason": None,
+            "locked": False,
+            "labels": [{"name": name} for name in labels],
+            "comments": 0,
+            "created_at": timestamp(at),
+            "updated_at": timestamp(at),
+            "closed_at": None,
+            "html_url": f"{self.web_url}/{self.full_name}/issues/{number}",
+        } | fields
+        return number
+
+    def add_pull(self, title, body="", *, merged=True, at=None):
+        link = {"merged_at": timestamp(at) if merged else None}
+        closed = {"state": "closed", "closed_at": timestamp(at)}
+        return self.add_issue(title, body, author="maintainer", at=at, pull_request=link, **closed)
+
+    def update(self, number, at=None, **fields):
+        self.issues[number].update(fields, updated_at=timestamp(at))
+
+    def close(self, number, *, fixed_by=None, duplicate_of=None, at=None):
+        self.closers[number], self.originals[number] = fixed_by, duplicate_of
+        reason = "duplicate" if duplicate_of else "completed"
+        self.update(number, at, state="closed", state_reason=reason, closed_at=timestamp(at))
+
+    def add_comment(self, number, body, *, author="reporter"):
+        comment_id = next_id()
+        comment = {
+            "id": comment_id,
+            "body": body,
+            "user": user(author),
+            "created_at": timestamp(),
+            "html_url": f"{self.issues[number]['html_url']}#issuecomment-{comment_id}",
+            "reactions": {"+1": 0, "-1": 0},
+        }
+        self.comments[number].append(comment)
+        self.update(number, comments=len(self.comments[number]))
+        return comment
+
+    def find_comment(self, comment_id):
+        for number, thread in list(self.comments.items()):
+            for comment in thread:
+                if comment["id"] == comment_id:
+                    return number, comment
+        return None, None
+
+    def delete_comment(self, comment_id):
+        number, comment = self.find_comment(comment_id)
+        self.comments[number].remove(comment)
+        self.update(number, comments=len(self.comments[number]))
+
+    def labels(self, number):
+        return [label["name"] for label in self.issues[number]["labels"]]
+
+    def set_labels(self, number, names):
+        self.update(number, labels=[{"name": name} for name in dict.fromkeys(names)])
