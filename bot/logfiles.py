@@ -88,11 +88,15 @@ class Unpacker:
 
     def __init__(self) -> None:
         self.logs: list[Log] = []
-        self.problems: list[LogProblem] = []
+        self._problems: list[LogProblem] = []
         self._issue_bytes_left = MAX_ISSUE_BYTES
         self._file_bytes_left = 0
         self._members_left = 0
         self._deadline = 0.0
+
+    @property
+    def problems(self) -> list[LogProblem]:
+        return list(dict.fromkeys(self._problems))
 
     @property
     def is_full(self) -> bool:
@@ -103,15 +107,16 @@ class Unpacker:
         self._file_bytes_left = min(MAX_FILE_BYTES, self._issue_bytes_left)
         self._members_left = MAX_MEMBERS
         self._deadline = time.thread_time() + MAX_UNPACKING_SECONDS
+        results = len(self.logs) + len(self._problems)
         try:
             self._unpack(name, content, depth=0, cut=cut or len(content) > MAX_FILE_BYTES)
         except _Overtime:
             self.note(name, "timed-out")
+        if len(self.logs) + len(self._problems) == results:  # an archive with no log in it
+            self.note(name, "unreadable")
 
     def note(self, name: str, reason: Reason) -> None:
-        problem = LogProblem(_shown(name), reason)
-        if problem not in self.problems:
-            self.problems.append(problem)
+        self._problems.append(LogProblem(_shown(name), reason))
 
     def _unpack(self, name: str, content: bytes, depth: int, cut: bool) -> None:
         if content.startswith(_GZIP):
@@ -167,10 +172,13 @@ class Unpacker:
                 # tarfile would drop the part that is there of a member that was cut short.
                 start = content[member.offset_data : member.offset_data + member.size]
                 path = f"{name}/{member.name.removeprefix('./')}"
-                if len(start) < member.size:
+                if member.issparse():
+                    self.note(path, "unreadable")
+                elif len(start) == member.size:
+                    self._unpack(path, start, depth, cut=False)
+                else:
                     self._unpack(path, start, depth, cut=True)
                     break
-                self._unpack(path, start, depth, cut=False)
         if cut:
             self.note(name, "truncated")
 

@@ -78,12 +78,19 @@ def _addresses(texts: Sequence[str]) -> Iterator[str]:
     seen: set[str] = set()
     for text in texts:
         for match in _URL.finditer(text):
-            address = match[0].rstrip(".,;:!?'*_~")
-            if len(address) <= MAX_URL_CHARS and address not in seen:
+            address = _without_prose(match[0]) if len(match[0]) <= MAX_URL_CHARS else None
+            if address and address not in seen:
                 if len(seen) == MAX_URLS_EXAMINED:
                     return
                 seen.add(address)
                 yield address
+
+
+def _without_prose(address: str) -> str:
+    # Chinese goes on after a link without a space.
+    while not address[-1].isascii() or address[-1] in ".,;:!?'*_~":
+        address = address[:-1]
+    return address
 
 
 def _job(url: httpx.URL, tracker: Tracker) -> Job | None:

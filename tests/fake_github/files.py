@@ -17,6 +17,7 @@ class Files:
         self._ids = itertools.count(1001)
         self._attachments = {}
         self._gists = {}
+        self._listings = {}
         self._blobs = {}
 
     def add_routes(self, router):
@@ -43,6 +44,12 @@ class Files:
         self._gists[gist_id] = files
         return f"https://gist.github.com/reporter/{gist_id}"
 
+    def gist_listing(self, listing):
+        """A gist that the API describes with exactly this JSON."""
+        link = self.gist({})
+        self._listings[link.rpartition("/")[2]] = listing
+        return link
+
     def blob(self, content, *, status=200, headers=None, drip_seconds=None):
         """A signed, direct URL. With `drip_seconds`, each byte comes after that pause."""
         number = next(self._ids)
@@ -55,6 +62,8 @@ class Files:
 
     async def _get_gist(self, request):
         gist_id = request.match_info["id"]
+        if gist_id in self._listings:
+            return web.json_response(self._listings[gist_id])
         files = {
             name: {
                 "filename": name,
