@@ -6,7 +6,7 @@ from pathlib import Path
 
 from classifiers.casebook.entries import Entry, read_entries
 from classifiers.related.fingerprint import Fingerprint, read_report
-from classifiers.related.likeness import Likeness
+from classifiers.related.likeness import compare
 from classifiers.related.mentions import addresses, mentioned_addresses
 from classifiers.related.rarity import Rarity
 from classifiers.values import Diagnosis, PublicCase, Report
@@ -30,7 +30,7 @@ class Casebook:
             return ()
         fingerprints, rarity = self._indexed
         fingerprint = read_report(report).fingerprint
-        likeness = Likeness(fingerprint, [fingerprints[i] for i in places], rarity, False)
+        likeness = compare(fingerprint, [fingerprints[i] for i in places], rarity)
         mentioned = mentioned_addresses(report)
         scored = [
             (
@@ -39,7 +39,7 @@ class Casebook:
                 * (WELL_KNOWN_BONUS if entry.well_known else 1),
                 entry.case,
             )
-            for place, cosine in zip(places, likeness.of("text"), strict=True)
+            for place, cosine in zip(places, likeness["text"], strict=True)
             if cosine >= FLOOR
             and not mentioned & addresses((entry := self._entries[place]).case.url)
         ]

@@ -1,6 +1,7 @@
 """One repository's fingerprints in memory, and the quick first search among them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,10 +22,10 @@ from classifiers.related.postings import Floats, Integers, Postings
 from classifiers.related.rarity import Rarity
 from classifiers.related.signatures import Signature
 
-SEARCHED_TERMS = 60
-COMMON_SHARE = 0.15  # a term in more of the reports than this costs much and says little
+SEARCHED_TERMS = 80
+COMMON_SHARE = 0.4  # a term in more of the reports than this costs much and says little
 COMMON_FROM = 300
-AGE_POWER = 0.1
+AGE_POWER = 0.17
 BATCH = 2_000
 _GONE = np.iinfo(np.int64).max  # the number in a slot that was replaced or removed
 _ENTRY_BYTES = 330  # Python's own cost of one entry
@@ -60,9 +61,6 @@ class Index:
         self._by_pattern: dict[str, set[int]] = {}
         self._entry_bytes = 0
 
-    def __contains__(self, number: int | None) -> bool:
-        return number in self._entries
-
     def __getitem__(self, number: int) -> Entry:
         return self._entries[number]
 
@@ -75,9 +73,15 @@ class Index:
 
     def add(self, entries: Iterable[Entry]) -> None:
         """Adds entries, or replaces those with the same numbers."""
-        latest = list({entry.number: entry for entry in entries}.values())
-        for entry in latest:
-            self.remove(entry.number)
+        latest = []
+        for entry in {entry.number: entry for entry in entries}.values():
+            known = self._entries.get(entry.number)
+            if known and known.fingerprint == entry.fingerprint:
+                self._drop_facts(known)
+                self._note_facts(entry)
+            else:
+                self.remove(entry.number)
+                latest.append(entry)
         if len(self._numbers) > 2 * len(self._entries) + BATCH:  # mostly replaced slots
             latest = [*self._entries.values(), *latest]
             self._clear()
@@ -85,16 +89,22 @@ class Index:
             self._append(latest[start : start + BATCH])
 
     def remove(self, number: int) -> None:
-        entry = self._entries.pop(number, None)
-        if entry is None:
-            return
-        slot = self._slots.pop(number)
-        self._numbers[slot] = _GONE
-        self.rarity.count(entry.fingerprint.term_array(), -1)
-        self.judged.discard(number)
-        for pattern in entry.patterns:
-            self._by_pattern[pattern].discard(slot)
-        self._entry_bytes -= _size(entry)
+        if entry := self._entries.get(number):
+            self._drop_facts(entry)
+            self._numbers[self._slots.pop(number)] = _GONE
+            self.rarity.count(entry.fingerprint.term_array(), -1)
+
+    @contextmanager
+    def discounting(self, number: int | None) -> Iterator[None]:
+        """Leaves a report out of the term weights, so that adding it changes none of its links."""
+        own = None if number is None else self._entries.get(number)
+        if own:
+            self.rarity.count(own.fingerprint.term_array(), -1)
+        try:
+            yield
+        finally:
+            if own:
+                self.rarity.count(own.fingerprint.term_array(), 1)
 
     def holders(self, signature: Signature) -> list[int]:
         """The numbers of the reports that show this error."""
@@ -110,9 +120,9 @@ class Index:
         terms = fingerprint.term_array()
         terms = terms[_is_searched(terms)]
         limit = max(COMMON_FROM, COMMON_SHARE * self.rarity.reports)
-        holders = self.rarity.holders(terms) - (number in self)
+        holders = self.rarity.holders(terms)
         terms = terms[(holders > 0) & (holders <= limit)]
-        weights = _emphasis(terms) * self.rarity.weights(terms, number not in self) ** 2
+        weights = _emphasis(terms) * self.rarity.weigh(terms)[1] ** 2
         best = np.argsort(-weights, kind="stable")[:SEARCHED_TERMS]
         owners, slots, levels = self._postings.find((terms[best] >> FLAG_BITS).astype(np.int64))
         scores = np.bincount(slots, weights[best][owners] * levels, len(self._numbers))
@@ -129,17 +139,27 @@ class Index:
     def slots_of(self, numbers: Iterable[int]) -> list[int]:
         return [self._slots[number] for number in numbers]
 
+    def _note_facts(self, entry: Entry) -> None:
+        self._entries[entry.number] = entry
+        self._entry_bytes += _size(entry)
+        if entry.judged:
+            self.judged.add(entry.number)
+        for pattern in entry.patterns:
+            self._by_pattern.setdefault(pattern, set()).add(self._slots[entry.number])
+
+    def _drop_facts(self, entry: Entry) -> None:
+        del self._entries[entry.number]
+        self._entry_bytes -= _size(entry)
+        self.judged.discard(entry.number)
+        for pattern in entry.patterns:
+            self._by_pattern[pattern].discard(self._slots[entry.number])
+
     def _append(self, entries: Sequence[Entry]) -> None:
         first = len(self._numbers)
         self._numbers = np.append(self._numbers, [entry.number for entry in entries])
         for slot, entry in enumerate(entries, first):
-            self._entries[entry.number] = entry
             self._slots[entry.number] = slot
-            self._entry_bytes += _size(entry)
-            if entry.judged:
-                self.judged.add(entry.number)
-            for pattern in entry.patterns:
-                self._by_pattern.setdefault(pattern, set()).add(slot)
+            self._note_facts(entry)
 
         terms, owners = stack([entry.fingerprint for entry in entries])
         self.rarity.count(terms, len(entries))

@@ -1,4 +1,4 @@
-"""How alike a report and each of its candidates are, seen through several views of their terms."""
+"""How alike a report and each of its candidates are, by several measures of their terms."""
 
 from collections.abc import Sequence
 
@@ -19,13 +19,12 @@ from classifiers.related.postings import Floats, Integers
 from classifiers.related.rarity import Rarity
 
 # A term's class is its kind and its flags. A view gives each class a weight.
-_CLASSES = 8 << FLAG_BITS
+_CLASSES = len(Kind) << FLAG_BITS
 _KIND, _FLAGS = np.divmod(np.arange(_CLASSES), 1 << FLAG_BITS)
 _WORDS = _KIND <= Kind.NAME
-_TITLE = _FLAGS & IN_TITLE > 0
 _VIEWS = {
     "text": _WORDS * EMPHASIS[_FLAGS],
-    "title": _WORDS * _TITLE,
+    "title": _WORDS * (_FLAGS & IN_TITLE > 0),
     "body": _WORDS * np.log2(1 + (_FLAGS & MAX_COUNT)),
     "lead": _WORDS * (_FLAGS & (IN_TITLE | IN_LEAD) > 0),
     "names": (_KIND == Kind.NAME) * EMPHASIS[_FLAGS],
@@ -34,49 +33,74 @@ _VIEWS = {
     "pairs": (_KIND == Kind.PAIR) * EMPHASIS[_FLAGS],
     "grams": _KIND == Kind.GRAM,
     "topic": _KIND == Kind.TOPIC,
+    "any": _WORDS,
 }
 # The report's view, and the candidate's.
-_COMPARED = [*((view, view) for view in _VIEWS), ("title", "body"), ("body", "title")]
-_OURS = np.array([_VIEWS[ours] for ours, _ in _COMPARED], np.float64).T
-_THEIRS = np.array([_VIEWS[theirs] for _, theirs in _COMPARED], np.float64).T
+_COMPARED = {view: (view, view) for view in _VIEWS} | {
+    "our title": ("title", "any"),
+    "their title": ("any", "title"),
+}
+_COLUMN = {name: column for column, name in enumerate(_COMPARED)}
+_OURS = np.array([_VIEWS[ours] for ours, _ in _COMPARED.values()], np.float64).T.copy()
+_THEIRS = np.array([_VIEWS[theirs] for _, theirs in _COMPARED.values()], np.float64).T.copy()
+_THEIRS_SQUARED = _THEIRS**2
+_RAREST = (Kind.WORD, Kind.NAME, Kind.PAIR)
+_SHORT_TITLE = 0.05  # covering a title of one plain word proves little
 
-VIEWS = tuple(ours if ours == theirs else f"{ours}-{theirs}" for ours, theirs in _COMPARED)
+Measures = dict[str, Floats]
 
 
-class Likeness:
-    """Arrays with a row for each candidate and a column for each of `VIEWS`."""
+def compare(report: Fingerprint, candidates: Sequence[Fingerprint], rarity: Rarity) -> Measures:
+    """Each measure for each candidate. The names of the views stand for their cosines."""
+    count = len(candidates)
+    ours = report.term_array()
+    theirs, owners = stack(candidates)
+    our_rarity, our_weights = rarity.weigh(ours)
+    _, their_weights = rarity.weigh(theirs)
+    our_views, their_classes = _OURS[_classes(ours)], _classes(theirs)
 
-    def __init__(
-        self, report: Fingerprint, candidates: Sequence[Fingerprint], rarity: Rarity, counted: bool
-    ) -> None:
-        """`counted` says whether `rarity` already holds the report itself."""
-        ours = report.term_array()
-        theirs, owners = stack(candidates)
-        keys = np.append(ours >> FLAG_BITS, np.uint32(0xFFFFFFFF))
-        their_keys = theirs >> FLAG_BITS
-        places = keys.searchsorted(their_keys)
-        shared = keys[places] == their_keys
+    our_sizes = our_weights**2 @ our_views**2
+    by_class = np.bincount(owners * _CLASSES + their_classes, their_weights**2, count * _CLASSES)
+    their_sizes = by_class.reshape(count, _CLASSES) @ _THEIRS_SQUARED
 
-        our_views = _OURS[_classes(ours)]
-        our_weights = rarity.weights(ours, not counted) ** 2
-        their_weights = rarity.weights(theirs, False if counted else shared) ** 2
-        their_classes = _classes(theirs)
-        by_class = np.bincount(
-            owners * _CLASSES + their_classes, their_weights, len(candidates) * _CLASSES
-        )
-        self.our_size: Floats = our_weights @ our_views**2
-        self.their_size: Floats = by_class.reshape(-1, _CLASSES) @ _THEIRS**2
+    hits, places = _shared(ours, theirs)
+    owners, their_classes = owners[hits], their_classes[hits]
+    overlaps = np.zeros((count, len(_COMPARED)))
+    if len(hits):
+        products = (our_views * our_weights[:, None] ** 2)[places] * _THEIRS[their_classes]
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        overlaps[owners[starts]] = np.add.reduceat(products, starts)
+    rarest = np.zeros(count * len(Kind))
+    np.maximum.at(
+        rarest, owners * len(Kind) + _KIND[their_classes], our_rarity[places].astype(float)
+    )
 
-        hits = np.flatnonzero(shared)
-        products = (our_views * our_weights[:, None])[places[hits]] * _THEIRS[their_classes[hits]]
-        self.overlap: Floats = np.zeros((len(candidates), len(VIEWS)))
-        if len(hits):
-            starts = np.flatnonzero(np.diff(owners[hits], prepend=-1))
-            self.overlap[owners[hits[starts]]] = np.add.reduceat(products, starts)
-        self.cosine: Floats = self.overlap / (np.sqrt(self.our_size * self.their_size) + 1e-9)
+    cosines = overlaps / (np.sqrt(our_sizes * their_sizes) + 1e-9)
+    our_title, their_title = _COLUMN["our title"], _COLUMN["their title"]
+    return {
+        **{view: cosines[:, _COLUMN[view]] for view in _VIEWS},
+        "our title covered": overlaps[:, our_title] / (our_sizes[our_title] + _SHORT_TITLE),
+        "their title covered": overlaps[:, their_title]
+        / (their_sizes[:, their_title] + _SHORT_TITLE),
+        **{f"rarest {kind.name.lower()}": rarest[kind :: len(Kind)] for kind in _RAREST},
+        **{
+            f"their {view} size": their_sizes[:, _COLUMN[view]]
+            for view in ("text", "title", "body")
+        },
+        "shared size": overlaps[:, _COLUMN["text"]],
+    }
 
-    def of(self, view: str) -> Floats:
-        return self.cosine[:, VIEWS.index(view)]
+
+def _shared(ours: Terms, theirs: Terms) -> tuple[Integers, Integers]:
+    """Where in `theirs` the shared terms stand, and where in `ours`."""
+    keys, their_keys = ours >> FLAG_BITS, theirs >> FLAG_BITS
+    # A table on the low bits rules out most terms far faster than a search would.
+    present = np.zeros(1 << 16, np.bool_)
+    present[keys & 0xFFFF] = True
+    likely = np.flatnonzero(present.take(their_keys & 0xFFFF))
+    places = keys.searchsorted(their_keys[likely]).clip(max=len(keys) - 1)
+    found = keys[places] == their_keys[likely]
+    return likely[found], places[found]
 
 
 def _classes(terms: Terms) -> Integers:

@@ -18,8 +18,8 @@ MECHANISM_POOL = 12
 MAX_MECHANISM_LINKS = 2
 MAX_CHAIN = 20
 
-FLOOR = 0.45
-SAME_ERROR_FLOOR = 0.1
+FLOOR = 0.1
+SAME_ERROR_FLOOR = 0.01
 MECHANISM_FLOOR = 0.03
 POSSIBLE_MECHANISM_FLOOR = 0.15
 
@@ -37,20 +37,27 @@ class Search:
         self._number = number
 
     def related(self, diagnosis: Diagnosis, limit: int) -> tuple[Related, ...]:
+        with self._index.discounting(self._number):
+            return self._related(diagnosis, limit)
+
+    def _related(self, diagnosis: Diagnosis, limit: int) -> tuple[Related, ...]:
         shortlist = self._index.search(self._reading.fingerprint, self._number)
         pool = set(shortlist.best(POOL))
         kin: set[int] = set()
         if slots := self._index.slots_with(finding.pattern for finding in diagnosis.findings):
             kin.update(shortlist.best(MECHANISM_POOL, slots))
         pool |= kin | self._errors.keys()
-        matches = self._rank(pool)
+        position = (
+            int(shortlist.numbers.max(initial=0)) + 1 if self._number is None else self._number
+        )
+        matches = self._rank(pool, position)
         considered = [
             match
             for place, match in enumerate(matches)
             if place < CONSIDERED or match.number in kin or match.number in self._errors
         ]
         if limit > len(matches):
-            matches += self._rank(set(shortlist.best(limit)) - pool)
+            matches += self._rank(set(shortlist.best(limit)) - pool, position)
         matches = matches[: limit + MAX_SHOWN]
 
         own = [] if self._number is None else [self._number]
@@ -65,8 +72,8 @@ class Search:
         ]
         return _in_order(list(shown.values()), others)[:limit]
 
-    def _rank(self, numbers: set[int]) -> list[Match]:
-        return rank(self._index, self._reading.fingerprint, self._number, sorted(numbers))
+    def _rank(self, numbers: set[int], position: int) -> list[Match]:
+        return rank(self._index, self._reading.fingerprint, position, sorted(numbers))
 
     def _is_earlier(self, number: int) -> bool:
         return self._number is None or number < self._number

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 
 from classifiers.related.fingerprint import TITLE_CHARS, Reading
 from classifiers.related.index import Index
-from classifiers.related.likeness import Likeness
+from classifiers.related.likeness import compare
 from classifiers.related.rarity import information
 from classifiers.related.signatures import Signature
 from classifiers.values import Case, Evidence, Precedent, Report
@@ -36,10 +36,11 @@ def find_precedents(
     index: Index, lookup: Lookup, report: Report, reading: Reading, number: int | None
 ) -> tuple[Precedent, ...]:
     shared: dict[int, Evidence] = {}
-    for signature, holders in rare_errors(index, reading, number):
-        for holder in index.judged.intersection(holders):
-            shared.setdefault(holder, Evidence(signature.source, signature.quote))
-    twins = _near_identical(index, reading, number)
+    with index.discounting(number):
+        for signature, holders in rare_errors(index, reading, number):
+            for holder in index.judged.intersection(holders):
+                shared.setdefault(holder, Evidence(signature.source, signature.quote))
+        twins = _near_identical(index, reading, number)
     title = Evidence("title", report.title[:TITLE_CHARS])
     return tuple(
         Precedent(other, case.verdict, case.patterns, shared.get(other, title))
@@ -52,9 +53,7 @@ def _near_identical(index: Index, reading: Reading, number: int | None) -> set[i
     shortlist = index.search(reading.fingerprint, None)
     others = shortlist.best(COMPARED, index.slots_of(index.judged - {number}))
     fingerprints = [index[other].fingerprint for other in others]
-    likeness = Likeness(reading.fingerprint, fingerprints, index.rarity, number in index)
+    cosines = compare(reading.fingerprint, fingerprints, index.rarity)["text"]
     return {
-        other
-        for other, cosine in zip(others, likeness.of("text"), strict=True)
-        if cosine >= NEAR_IDENTICAL
+        other for other, cosine in zip(others, cosines, strict=True) if cosine >= NEAR_IDENTICAL
     }

@@ -1,51 +1,70 @@
-"""How rare a term is: in this repository, or, while that says little, in reports at large."""
+"""How much a term says: in this repository, or, while that is small, in reports at large."""
 
 import json
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from classifiers.related.fingerprint import FLAG_BITS, Kind, Terms, term_key
+from classifiers.related.fingerprint import FLAG_BITS, HASH_BITS, IN_TITLE, Kind, Terms
 from classifiers.related.words import hash_text, hashed_words
 
-BUCKETS = 1 << 20
-PRIOR_REPORTS = 200  # the weight of the shipped shares, in reports
+# For each common stem, the share of reports that have it, and that have it in the title.
+COMMON_WORDS = Path(__file__).with_name("common_words.json")
+PRIOR_REPORTS = 200  # how many reports those shares count for
 UNLISTED_SHARE = 0.002
+
+BUCKETS = 1 << 20
+TITLE_BUCKETS = 1 << 17
+TITLE_POWER = 0.45
+
+Weights = NDArray[np.float32]
 
 
 class Rarity:
     def __init__(self) -> None:
         self.reports = 0
-        self._counts = np.zeros(BUCKETS, np.int32)
+        self._holders = np.zeros(BUCKETS, np.int32)
+        self._titles = np.zeros(TITLE_BUCKETS, np.int32)
 
     @property
     def nbytes(self) -> int:
-        return self._counts.nbytes
+        return self._holders.nbytes + self._titles.nbytes
 
     def count(self, terms: Terms, reports: int) -> None:
         """Takes in the terms of so many reports, or with a negative number takes them out."""
         self.reports += reports
-        np.add.at(self._counts, _buckets(terms), np.int32(1 if reports > 0 else -1))
+        step = np.int32(1 if reports > 0 else -1)
+        np.add.at(self._holders, _buckets(terms), step)
+        in_title = terms[_is_word(terms) & (terms & IN_TITLE > 0)]
+        np.add.at(self._titles, _buckets(in_title) & TITLE_BUCKETS - 1, step)
 
     def holders(self, terms: Terms) -> NDArray[np.int32]:
-        return self._counts[_buckets(terms)]
+        return self._holders[_buckets(terms)]
 
-    def weights(self, terms: Terms, own: NDArray[np.bool_] | bool) -> NDArray[np.float32]:
-        """Inverse document frequency, from 0 to 1. `own` adds a report that is not counted yet."""
+    def weigh(self, terms: Terms) -> tuple[Weights, Weights]:
+        """Each term's inverse document frequency, from 0 to 1, and its weight.
+
+        The weight also favours words that people put into titles, since those name a subject.
+        That silences an issue form's words and a log's, however rare.
+        """
         buckets = _buckets(terms)
-        holders = (self._counts.take(buckets) + own).astype(np.float32)
-        holders += _prior_holders().take(buckets)
+        title_buckets = buckets & TITLE_BUCKETS - 1
+        prior_holders, prior_titles = _priors()
+        holders = self._holders.take(buckets).astype(np.float32) + prior_holders.take(buckets)
+        titles = self._titles.take(title_buckets).astype(np.float32)
+        titles += prior_titles.take(title_buckets)
         total = np.float32(self.reports + PRIOR_REPORTS + 2)
-        weights: NDArray[np.float32] = 1 - np.log(np.maximum(holders, 1)) / np.log(total)
-        return weights
+        rarity = np.maximum(1 - np.log(np.maximum(holders, 1)) / np.log(total), np.float32(0.01))
+        title_share = (np.minimum(titles, holders) + 0.6) / (holders + 4)
+        return rarity, np.where(_is_word(terms), rarity * title_share**TITLE_POWER, rarity)
 
 
 def information(text: str) -> float:
     """How unlikely it is that two reports have these words by chance, in nats."""
     words, _ = hashed_words(text)
-    holders = _prior_holders()[[word % BUCKETS for word in set(words)]]
+    holders = _priors()[0][[word % BUCKETS for word in set(words)]]
     return float(-np.log(np.maximum(holders / PRIOR_REPORTS, UNLISTED_SHARE)).sum())
 
 
@@ -53,10 +72,14 @@ def _buckets(terms: Terms) -> NDArray[np.intp]:
     return (terms >> FLAG_BITS & BUCKETS - 1).astype(np.intp)
 
 
+def _is_word(terms: Terms) -> NDArray[np.bool_]:
+    return terms < Kind.ERROR << HASH_BITS + FLAG_BITS
+
+
 @cache
-def _prior_holders() -> NDArray[np.float32]:
-    shares = json.loads(files(__package__).joinpath("common_words.json").read_bytes())
-    holders = np.zeros(BUCKETS, np.float32)
-    for stem, share in shares.items():
-        holders[term_key(Kind.WORD, hash_text(stem)) % BUCKETS] = share * PRIOR_REPORTS
-    return holders
+def _priors() -> tuple[Weights, Weights]:
+    holders, titles = np.zeros(BUCKETS, np.float32), np.zeros(TITLE_BUCKETS, np.float32)
+    for stem, (share, title_share) in json.loads(COMMON_WORDS.read_bytes()).items():
+        holders[hash_text(stem) % BUCKETS] = share * PRIOR_REPORTS
+        titles[hash_text(stem) % TITLE_BUCKETS] = title_share * PRIOR_REPORTS
+    return holders, titles

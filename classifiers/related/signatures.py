@@ -20,7 +20,8 @@ _ANNOUNCED = re.compile(
 _TROUBLE = re.compile(
     r"error|exception|fail|fatal|panic|cannot|can't|could ?n[o']t|unable|refus|reject|denied"
     r"|invalid|illegal|unexpected|unknown|undefined|timed? ?out|not |no longer|no such|already"
-    r"|exceed|too many|missing|locked|held by|expired|stale|throw|crash|says|失败|错误|无法|超时|报错"
+    r"|exceed|too many|missing|locked|held by|expired|stale|throw|crash|says"
+    r"|失败|错误|无法|超时|报错"
 )
 _QUOTED = re.compile(r"`([^`]{12,300})`|\"([^\"]{12,300})\"|“([^“”]{6,300})”|\{\{([^{}]{12,300})\}")
 _CLAUSE_END = re.compile(
