@@ -10,8 +10,6 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-import structlog
-
 from bot.errors import UserError
 from bot.reviewer import Reviewer
 from bot.settings import Settings, load_settings
@@ -76,7 +74,6 @@ def quotes_only(report: Report, diagnosis: Diagnosis) -> bool:
 
 
 def main() -> int:
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
     settings = load_settings()
     failed = False
     with tempfile.TemporaryDirectory() as folder:

@@ -41,6 +41,7 @@ _NOT_LOGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".mp4", ".mov", ".pdf", "
 _MAX_JUNK_SHARE = 0.2
 _READ_BYTES = 4096  # small, because a read that meets an early end is lost
 _LONGEST_LINE = 64 * 1024
+_LONGEST_PATH = 4096
 # The archive modules report damage under all of these. RuntimeError is for encryption.
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -226,7 +227,7 @@ def _may_be_log(member: str) -> bool:
 
 
 def _shown(name: str) -> str:
-    name = redact(name)
+    name = redact(name[:_LONGEST_PATH])
     if len(name) > MAX_NAME_CHARS:
         half = MAX_NAME_CHARS // 2
         name = f"{name[: half - 1]}…{name[-half:]}"

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import logging
+import sys
 import threading
 import time
 from datetime import UTC, datetime
@@ -40,10 +42,9 @@ _ADVICE = {
     404: "Check ARK_REVIEWER_MODEL and ARK_REVIEWER_URL, which usually ends in /v1.",
     429: "Check the account's rate limit and credit.",
 }
+_FALLBACK = "The reviewer failed, so the built-in diagnosis stands. {problem}"
 _PICKS = TypeAdapter(list[Pick])
 _SAMPLE = Report("Add a dark theme", "The settings page would be easier to read at night.")
-
-log = structlog.get_logger()
 
 
 class _NoAnswer(Exception):
@@ -69,6 +70,7 @@ class Reviewer:
         self._rest = _Rest()
         self._accepted_options = 0
         self._accepted_until = 0.0
+        self._problems_told: set[str] = set()
 
     def review(
         self,
@@ -84,18 +86,21 @@ class Reviewer:
         if (cached := self._store.answer(content_hash)) is not None:
             return review.decide(_PICKS.validate_json(cached))
         if not self._rest.admits(self._settings.reviewer_timeout):
-            log.debug("reviewer resting", number=number)
+            _log().info("reviewer resting", number=number)
             return diagnosis
         try:
             picks = review.read(self._ask(review.prompt))
             if picks is None:
                 raise _NoAnswer("The answer was malformed, or none of its findings was valid.")
         except _NoAnswer as problem:
-            log.warning("review failed", number=number, problem=str(problem))
+            # One warning for each kind of problem, not one for each issue of a scan.
+            level = logging.INFO if str(problem) in self._problems_told else logging.WARNING
+            self._problems_told.add(str(problem))
+            _log().log(level, "review failed", number=number, problem=str(problem))
             return diagnosis
         answer = _PICKS.dump_json(picks).decode()
         self._store.keep(content_hash, answer, repository_id=repository_id, number=number)
-        log.debug("reviewed", number=number, patterns=[pick.pattern for pick in picks])
+        _log().info("reviewed", number=number, patterns=[pick.pattern for pick in picks])
         return review.decide(picks)
 
     def check(self) -> str | None:
@@ -187,6 +192,17 @@ class Reviewer:
                 raise _NoAnswer("ARK_REVIEWER_API_KEY holds a character that no key has.")
             headers["Authorization"] = f"Bearer {key}"
         return headers
+
+
+def _log() -> Any:
+    if structlog.is_configured():
+        return structlog.get_logger()
+    # On the command line. By default structlog writes to standard output, where --json goes.
+    return structlog.wrap_logger(
+        structlog.PrintLogger(sys.stderr),
+        processors=[lambda _logger, _level, entry: _FALLBACK.format_map(entry)],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING),
+    )
 
 
 def _rejects_request(answer: Answer) -> bool:

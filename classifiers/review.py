@@ -59,7 +59,7 @@ ANSWER_SCHEMA = {
                 "type": "object",
                 "properties": {
                     "pattern": {"type": "string", "enum": list(PATTERNS)},
-                    "quote": {"type": "string"},
+                    "quote": {"type": "string", "maxLength": MAX_QUOTE_CHARS},
                     "level": {"type": "string", "enum": ["likely", "possible"]},
                 },
                 "required": ["pattern", "quote", "level"],
