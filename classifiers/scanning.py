@@ -1,6 +1,6 @@
 """Linear-time search of large texts, for redaction and for logs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import re2
 
@@ -24,3 +24,20 @@ class Scanner:
 
     def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
         return (match.span() for match in self._pattern.finditer(data))
+
+
+class ScannerSet:
+    """Many RE2 patterns, all tried in one pass."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        options = re2.Options()
+        options.never_capture = True
+        options.max_mem = 32 << 20
+        self._set = re2.Set.SearchSet(options)
+        for pattern in patterns:
+            self._set.Add(pattern.encode())
+        self._set.Compile()
+
+    def matching(self, data: bytes) -> tuple[int, ...]:
+        """The positions of the patterns that match."""
+        return tuple(self._set.Match(data) or ())

@@ -1,0 +1,193 @@
+"""Turns a log into the events that could matter, in bounded time and memory."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from classifiers.logs.cues import QUALIFIERS, Cue, cues_of
+from classifiers.logs.records import read_record
+from classifiers.logs.shapes import Role, Shape, Slot, learn_shape, seconds_in, split
+from classifiers.logs.times import DAY
+from classifiers.scanning import COLOUR_CODE
+
+_LONGEST_LINE = 8_000
+_SHORTEST_LINE = 6
+_CHUNK = 1 << 18
+# The end of a log is read in full. Before that, only kinds of line that are not yet common.
+_READ_IN_FULL = 40_000
+_MOST_EVENTS = 60_000
+_MOST_OF_A_SHAPE = 2_000
+_MOST_OF_A_KIND = 8_000
+_MOST_SHAPES = 12_000
+
+_COLOUR = re.compile(COLOUR_CODE)
+# JSON may hide its cues: behind a numbered level, or in escaped Chinese.
+_HIDDEN_CUE = re.compile(rb'"level": ?[456]0|\\u[4-9]')
+_STACK_FRAME = re.compile(r"""\s*(?:at [\w$.<>/ \[\]-]{1,300}+[(:]|File "|\.\.\. \d+ more)""")
+_VARYING = b"0123456789abcdef"
+_ID_ROLES = frozenset(("item", "request", "handle", "run", "worker", "unknown"))
+
+
+class Id(NamedTuple):
+    role: Role
+    key: str  # equal wherever the log means the same thing
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Event:
+    line: int
+    text: str
+    time: float | None
+    process: str | None
+    origin: str
+    shape: Shape
+    cues: frozenset[Cue]
+    values: list[str]
+    repeats: int = 1  # how many lines it stands for
+    until: float | None = None  # the time of a "last message repeated" line
+    index: int = 0
+
+    def ids(self, *roles: Role) -> list[Id]:
+        wanted = roles or _ID_ROLES
+        return [
+            Id(slot.role, value if len(value) > 3 else slot.noun + value, slot.lead + value)
+            for slot, value in (*zip(self.shape.slots, self.values, strict=True), *self.shape.names)
+            if slot.role in wanted
+        ]
+
+    def all(self, *roles: Role) -> tuple[str, ...]:
+        pairs = zip(self.shape.slots, self.values, strict=True)
+        return tuple(value for slot, value in pairs if slot.role in roles)
+
+    def number(self, role: Role) -> int | None:
+        found = self._first(role)
+        digits = found[1].rstrip("stndrh") if found else ""
+        return int(digits) if digits.isdigit() else None
+
+    def seconds(self, role: Role) -> float | None:
+        found = self._first(role)
+        return seconds_in(found[1], found[0]) if found else None
+
+    def _first(self, role: Role) -> tuple[Slot, str] | None:
+        for place, slot in enumerate(self.shape.slots):
+            if slot.role == role:
+                return slot, self.values[place]
+        return None
+
+
+def lines_from_the_end(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines, last first, without a second copy of the text."""
+    number, end = text.count("\n") + 1, len(text)
+    while end >= 0:
+        start = text.rfind("\n", 0, max(0, end - _CHUNK)) + 1
+        first_end = text.find("\n", start, end)
+        lines = [] if first_end < 0 else text[first_end + 1 : end].split("\n")
+        first = text[start : min(start + _LONGEST_LINE, end if first_end < 0 else first_end)]
+        for offset, line in enumerate(reversed((first, *lines))):
+            if len(line) >= _SHORTEST_LINE:
+                yield number - offset, line
+        number -= len(lines) + 1
+        end = start - 1
+
+
+def read_events(lines: Iterable[tuple[int, str]]) -> tuple[list[Event], int]:
+    """Takes lines last first. Gives events in order of time, and the line from which none is left out."""
+    reader = _Reader()
+    for number, line in lines:
+        reader.read(number, line[:_LONGEST_LINE])
+    return _in_order(reader.finish()), reader.complete_from
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.complete_from = 0
+        self._events: list[Event] = []
+        self._shapes: dict[tuple[str, ...], Shape] = {}
+        self._seen: dict[int, list[Event]] = {}
+        self._kinds: Counter[frozenset[Cue]] = Counter()
+        self._left_out: dict[int, tuple[int, int, str]] = {}
+        self._repeats = 0
+        self._until: float | None = None
+
+    def read(self, number: int, line: str) -> None:
+        if "\x1b" in line:
+            line = _COLOUR.sub("", line)
+        data = line.encode(errors="replace")
+        outline = hash(data.translate(None, _VARYING))
+        full = len(self._events) >= _READ_IN_FULL
+        if full and len(self._seen.get(outline, ())) >= _MOST_OF_A_SHAPE:
+            self.complete_from = self.complete_from or number
+            self._left_out[outline] = (self._left_out.get(outline, (0,))[0] + 1, number, line)
+            return
+        repeated = _REPEATED.search(line) if b" time" in data or b"x" in data[-8:] else None
+        if repeated and repeated["previous"]:
+            if not self._repeats:
+                self._until = read_record(line).time
+            self._repeats += int(repeated["previous"])
+            return
+        repeats, self._repeats = self._repeats + 1, 0
+        kind = cues_of(data)
+        if kind <= QUALIFIERS and not _HIDDEN_CUE.search(data):
+            return
+        if full and (self._kinds[kind] >= _MOST_OF_A_KIND or len(self._events) >= _MOST_EVENTS):
+            self.complete_from = self.complete_from or number
+        elif not _STACK_FRAME.match(line) and (event := self._parse(number, line, repeated)):
+            if repeats > 1:
+                event.repeats, event.until = repeats, self._until
+            self._events.append(event)
+            self._kinds[kind] += 1
+            self._seen.setdefault(outline, []).append(event)
+
+    def finish(self) -> list[Event]:
+        # A flood about one thing keeps its true count: its first line stands for those left out.
+        for outline, (count, number, line) in self._left_out.items():
+            first = self._parse(number, line, None)
+            sample = self._seen[outline][::50]
+            if first and all(event.ids("item") == first.ids("item") for event in sample):
+                first.repeats = count
+                self._events.append(first)
+        return sorted(self._events, key=lambda event: event.line)
+
+    def _parse(self, number: int, line: str, repeated: re.Match[str] | None) -> Event | None:
+        said, repeats = line.rstrip(), 1
+        if repeated:
+            said = said[: repeated.start()] + (repeated["message"] or "")
+            repeats = max(1, int(repeated["times"] or repeated["folded"]))
+        time, message, process, origin = read_record(said)
+        words, values = split(message.strip())
+        shape = self._shapes.get(words)
+        if shape is None:
+            if len(self._shapes) >= _MOST_SHAPES:
+                self.complete_from = self.complete_from or number
+                return None
+            shape = self._shapes[words] = learn_shape(words, values)
+        event = Event(number, line, time, process, origin, shape, shape.cues, values, repeats)
+        if 400 <= (event.number("status") or 0) < 600:
+            event.cues = event.cues - {"success", "effect", "healthy"} | {"failure"}
+        return event
+
+
+_REPEATED = re.compile(
+    r"(?i)(?:last|previous|above) (?:message|line) (?:was )?repeat(?:ed|s) (?P<previous>\d{1,9})"
+    r"|message repeated (?P<times>\d{1,9}) times: \[ ?(?P<message>.*?)\]?\s*$"
+    r"| [(\[](?:repeated |x)(?P<folded>\d{1,9})(?: times)?[)\]]\s*$"
+)
+
+
+def _in_order(events: list[Event]) -> list[Event]:
+    timed = [event for event in events if event.time is not None]
+    steps = [(after.time or 0) - (before.time or 0) for before, after in pairwise(timed)]
+    if sum(step < 0 for step in steps) > max(2, 4 * sum(step > 0 for step in steps)):
+        events.reverse()  # some log viewers put the newest line first
+    else:
+        days = 0
+        for event, step in zip(timed[1:], steps, strict=True):
+            days += -DAY < step < -0.9 * DAY  # midnight, in a log without dates
+            event.time = (event.time or 0) + days * DAY
+    for index, event in enumerate(events):
+        event.index = index
+    return events
