@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Self
 
+YEARS = range(1970, 3000)  # far enough from the calendar's ends to count weeks both ways
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Week:
@@ -14,9 +16,8 @@ class Week:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Reads "2026-W30", in either case. Raises ValueError for anything else."""
-        # The years leave room for the weeks around this one.
-        match = re.fullmatch(r"(19[7-9][0-9]|2[0-9]{3})-[Ww]([0-9]{1,2})", text.strip())
-        if match is None:
+        match = re.fullmatch(r"([0-9]{4})-[Ww]([0-9]{1,2})", text.strip())
+        if match is None or int(match[1]) not in YEARS:
             raise ValueError("a week is written like 2026-W30")
         year, number = int(match[1]), int(match[2])
         last = date(year, 12, 28).isocalendar().week

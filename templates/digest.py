@@ -1,26 +1,15 @@
 """The weekly digest."""
 
-from dataclasses import dataclass
-from itertools import accumulate, cycle
-
 from markupsafe import Markup
 
-from classifiers.digest import Digest
-from classifiers.values import Language, Tracker
+from classifiers.digest import Digest, Week
+from classifiers.values import Case, Language, Tracker
 from templates.links import Links
 from templates.wording import Wording
 
 _MAX_CHARACTERS = 60_000  # GitHub takes 65,536
-# Mermaid's bar chart has no legend, so the table under it marks each family with its colour.
-_COLOURS = (("#55acee", "🟦"), ("#f4900c", "🟧"), ("#aa8ed6", "🟪"), ("#78b159", "🟩"))
-
-
-@dataclass(frozen=True, slots=True)
-class _Layer:
-    family: str
-    colour: Markup
-    square: Markup
-    tops: tuple[int, ...]  # Mermaid does not stack bars: each is drawn over a taller one
+# Older Mermaid draws no legend, so the table under the chart marks each family with its colour.
+_COLOURS = {"🟦": "#55acee", "🟧": "#f4900c", "🟪": "#aa8ed6", "🟩": "#78b159", "🟥": "#dd2e44"}
 
 
 def render_digest(
@@ -33,8 +22,9 @@ def render_digest(
             "digest",
             digest=digest,
             rows=rows,
-            layers=_layers(digest),
+            colours=_COLOURS,
             new={case.number for case in digest.new},
+            age=lambda case: _age(case, digest.week, say),
             link=Links(tracker, say),
         )
         if len(body) < _MAX_CHARACTERS:
@@ -42,12 +32,12 @@ def render_digest(
     return str(say("digest.title", week=digest.week)), body
 
 
-def _layers(digest: Digest) -> list[_Layer]:
-    tops = accumulate(
-        (trend.weekly for trend in digest.families.values()),
-        lambda below, own: tuple(map(sum, zip(below, own, strict=True))),
-    )
-    return [
-        _Layer(family, Markup(colour), Markup(square), top)
-        for family, (colour, square), top in zip(digest.families, cycle(_COLOURS), tops)
-    ]
+def _age(case: Case, week: Week, say: Wording) -> Markup | None:
+    if case.created_at is None:
+        return None
+    days = (week.sunday - case.created_at.date()).days
+    if days >= 730:
+        return say("age.years", count=days // 365)
+    if days >= 61:
+        return say("age.months", count=days // 30)
+    return say("age.weeks", count=max(1, days // 7))

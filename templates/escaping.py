@@ -7,6 +7,7 @@ the Markdown. It leaves code alone, so whatever is not a plain word goes into a 
 import re
 import unicodedata
 from itertools import groupby
+from typing import Literal
 
 from markupsafe import Markup
 
@@ -18,11 +19,12 @@ _PLAIN_WORD = re.compile(
     rf"""
     (?!.*www\.)(?!.*[a-f]{{7}})  # the start of an address; a commit id
     [("']?
-    (?:{_LETTERS}(?:['/-]{_LETTERS})*|[0-9]{{1,6}})
-    [)"']?[.,;:?]?
+    (?:{_LETTERS}(?:['/-]{_LETTERS})*|[0-9]{{1,6}}(?:\.[0-9]{{1,6}})*|[-–—&+])
+    [)"']?[.,;:?]?…?
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_WORD = re.compile(r"`(?P<code>[^`]+)`(?P<punctuation>[.,;:?]?)(?!\S)|\S+")
 
 
 def code(text: str, limit: int = 100) -> Markup:
@@ -32,8 +34,20 @@ def code(text: str, limit: int = 100) -> Markup:
 
 def prose(text: str, limit: int = 120) -> Markup:
     """`text` with only its plain words outside code spans. It must not start a line."""
-    runs = groupby(_one_line(text, limit).split(), lambda word: bool(_PLAIN_WORD.fullmatch(word)))
-    return Markup(" ".join(" ".join(run) if plain else _span(" ".join(run)) for plain, run in runs))
+    parts = []
+    for kind, run in groupby(_WORD.finditer(_one_line(text, limit)), _kind):
+        if kind == "code":
+            parts += [_span(word["code"]) + word["punctuation"] for word in run]
+        else:
+            words = " ".join(word[0] for word in run)
+            parts.append(words if kind == "plain" else _span(words))
+    return Markup(" ".join(parts))
+
+
+def _kind(word: re.Match[str]) -> Literal["code", "plain", "other"]:
+    if word["code"]:
+        return "code"
+    return "plain" if _PLAIN_WORD.fullmatch(word[0]) else "other"
 
 
 def _one_line(text: str, limit: int) -> str:

@@ -1,0 +1,93 @@
+"""`ark digest`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.terminal import one_line, print_markdown, warn
+from bot.errors import UserError
+
+
+def digest(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="SOURCE",
+            help='owner/repo, or an export as JSON or JSON Lines, gzipped or not ("-" for '
+            "standard input).",
+        ),
+    ],
+    week_name: Annotated[
+        str | None,
+        typer.Option(
+            "--week",
+            metavar="2026-W30",
+            help="An ISO week. By default the export's latest week in which a hazard was opened or "
+            "closed, and last week for owner/repo.",
+        ),
+    ] = None,
+    config_file: Annotated[
+        Path | None, typer.Option("--config", metavar="FILE", help="A repository's ark.yml.")
+    ] = None,
+) -> None:
+    """Print a week's digest. Nothing is posted."""
+    from datetime import UTC, datetime
+
+    from bot.cli.digest_replay import replay_digest
+    from bot.cli.progress import progress
+    from bot.config import load_config
+    from bot.examination import Examiner
+    from bot.exports import read_source
+    from bot.settings import load_settings
+    from classifiers.digest import Week
+    from templates.digest import render_digest
+    from templates.escaping import code
+
+    try:
+        week = None if week_name is None else Week.parse(week_name)
+    except ValueError as error:
+        raise UserError(f"--week: {error}.") from None
+    settings = load_settings()
+    config = load_config(config_file)
+    examiner = Examiner.from_settings(settings)
+    with progress("Reading") as advance:
+        export = read_source(source, settings, advance)
+    for record in export.bad_records:
+        warn(one_line(f"Bad {record}"))
+    if week is None and not _is_export(source):
+        week = Week.containing(datetime.now(UTC), config.digest.zone).shifted(-1)
+
+    printed = False
+    for repository in export.repositories:
+        tracker = repository.tracker
+        with progress("Scanning", sum(not issue.is_pull for issue in repository.issues)) as advance:
+            found = replay_digest(repository, examiner, config, week, advance)
+        if found is None:
+            if len(export.repositories) > 1:
+                warn(one_line(f"No issue of {tracker.full_name if tracker else source} is dated."))
+            continue
+        language = "en" if config.language == "auto" else config.language
+        title, body = render_digest(found, tracker=tracker, language=language)
+        if tracker and len(export.repositories) > 1:
+            title += f" · {code(tracker.full_name)}"
+        if printed:
+            print()
+        print_markdown(f"# {title}\n\n{body}")
+        printed = True
+        if found.is_empty:
+            warn(f"Nothing happened in {found.week}, so the App would post no digest.")
+    if not printed:
+        raise UserError(
+            f"A digest needs issues with the date on which they were opened, and {source} has "
+            "none. Export them with:\n"
+            "  gh issue list --state all --limit 1000 "
+            "--json number,title,body,url,state,stateReason,createdAt,closedAt"
+        )
+    if count := len(export.bad_records):
+        warn(f"{count:,} bad {'record was' if count == 1 else 'records were'} left out.")
+        raise typer.Exit(1)
+
+
+def _is_export(source: str) -> bool:
+    return source == "-" or (Path(source).exists() and not Path(source).is_dir())

@@ -1,0 +1,94 @@
+"""Values for the tests of the templates."""
+
+from datetime import UTC, datetime, timedelta
+from typing import get_args, get_type_hints
+
+from classifiers.digest import Record, Week, build_digest
+from classifiers.taxonomy import PATTERNS
+from classifiers.values import (
+    Case,
+    Diagnosis,
+    Evidence,
+    Examination,
+    Finding,
+    Language,
+    LogProblem,
+    Observation,
+    PublicCase,
+    Related,
+    Tracker,
+)
+
+LANGUAGES = get_args(Language)
+KINDS = get_args(get_type_hints(Observation)["kind"])
+LOG_PROBLEMS = get_args(get_type_hints(LogProblem)["reason"])
+TRACKER = Tracker("example/harbor")
+WEEK = Week(2026, 30)
+TUESDAY = datetime(2026, 7, 21, 12, tzinfo=UTC)
+
+
+def finding(pattern="stale-lock", level="likely", **fields):
+    fields.setdefault("evidence", (Evidence("body", "the lock is still held", 3),))
+    return Finding(pattern, level, 0.9137, **fields)
+
+
+def examination(*findings, decided_by="built-in", **fields):
+    return Examination(Diagnosis(findings, {}, decided_by=decided_by), **fields)
+
+
+def hazard(number, pattern="stale-lock", *, weeks_ago=0, **fields):
+    opened = TUESDAY - timedelta(weeks=weeks_ago)
+    defaults = {"title": "Cannot start", "created_at": opened, "patterns": (pattern,)}
+    return Case(number, **defaults | fields)
+
+
+def fixed(number, pattern="stale-lock", **fields):
+    defaults = {"state": "closed", "closed_at": TUESDAY, "fixed_by": number + 500}
+    return hazard(number, pattern, **defaults | fields)
+
+
+def digest(*cases, week=WEEK, record=None):
+    return build_digest(cases, week, UTC, opened=40, record=record)
+
+
+def full_examination(text, language, *, times=1):
+    """Every place that a comment takes outside text from holds `text`."""
+    observed = [Evidence(text, text, 7, Observation(kind, 3, text, 90.0, 1.5)) for kind in KINDS]
+    findings = (
+        finding(
+            pattern,
+            evidence=(*observed[index : index + 2], Evidence("body", text))[:: -1 if index else 1]
+            * times,
+            basis="precedent",
+            precedent=4,
+        )
+        for index, pattern in enumerate(PATTERNS)
+    )
+    url = "https://github.com/example/quay/issues/1"
+    return examination(
+        *findings,
+        related=times
+        * tuple(
+            Related(fixed(8, title=text), 0.9, True, reason, text, recurrence=True)
+            for reason in ("same-error", "similar-text", "same-mechanism")
+        ),
+        cases=times
+        * (
+            PublicCase(f"x{text}", text, ("stale-lock",), text, (f"y{text}",) * times),
+            PublicCase(url, text, ("stale-lock",), text, (f"{url}?{text}".replace("\n", ""),)),
+        ),
+        log_problems=times * tuple(LogProblem(text, reason) for reason in LOG_PROBLEMS),
+        language=language,
+        truncated=True,
+    )
+
+
+def full_digest(text):
+    """Every section lists an issue with the title `text`."""
+    return digest(
+        fixed(1, title=text, weeks_ago=9),
+        *(hazard(number, title=text, recurrence_of=1) for number in range(2, 10)),
+        hazard(10, "latched-guard", title=text),
+        hazard(11, title=text, patterns=(), possible=("stale-handle",)),
+        record=Record(4, 1, 7, 2),
+    )

@@ -1,0 +1,196 @@
+from dataclasses import replace
+
+import pytest
+
+from classifiers.taxonomy import PATTERNS
+from classifiers.values import Case, Evidence, LogProblem, Observation, PublicCase, Related
+from templates.comment import render_comment, render_retraction
+from templates.wording import Wording
+from tests.templates.rendered import Rendered
+from tests.templates.samples import (
+    KINDS,
+    LANGUAGES,
+    LOG_PROBLEMS,
+    TRACKER,
+    examination,
+    finding,
+    fixed,
+    full_examination,
+)
+
+
+def read(*findings, asked=False, **fields):
+    return Rendered(render_comment(examination(*findings, **fields), tracker=TRACKER, asked=asked))
+
+
+def observed(observation, language="en"):
+    evidence = (Evidence("app.log", "ERROR", 212, observation),)
+    return read(finding(evidence=evidence), language=language).text(inside="blockquote")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("pattern", PATTERNS.values(), ids=PATTERNS)
+def test_a_finding_shows_its_evidence_and_check_and_folds_its_advice(pattern, language):
+    comment = read(finding(pattern.id), language=language)
+
+    advice = Wording(language).advice(pattern.id)
+    in_sight = comment.text(outside="details")
+    assert f"{pattern.family} / {pattern.id}" in in_sight
+    assert "the lock is still held" in comment.text(inside="blockquote")
+    assert Rendered(advice.check).text().strip() in in_sight
+    assert "/ark dismiss" in in_sight
+    for part in (advice.stopgap, advice.fix, advice.prevention):
+        assert Rendered(part).text().strip() in comment.text(inside="details")
+
+
+def test_a_possible_finding_is_only_for_someone_who_asked():
+    findings = (finding("poison-message", "possible"), finding())
+
+    assert "poison" not in read(*findings).text()
+    text = read(*findings, asked=True).text()
+    assert text.index("Likely: stale lock") < text.index("Possible: poison message")
+
+
+def test_with_no_finding_it_says_what_log_would_help_and_what_is_related():
+    related = (Related(Case(3, "Slow start"), 0.7, shown=True),)
+
+    text = read(asked=True, related=related).text()
+
+    assert "No known hazard" in text
+    assert "A log would help" in text
+    assert "issue 3 · Slow start\nopen · similar description" in text
+    assert "Stopgap" not in text
+
+
+def test_after_a_dismissal_it_asks_for_no_log():
+    text = read(asked=True, decided_by="maintainer").text()
+
+    assert "A maintainer dismissed" in text
+    assert "log" not in text
+
+
+@pytest.mark.parametrize(
+    ("patterns", "times"),
+    [(["poison-message"], 0), (["stale-lock"], 1), (["stale-lock", "latched-guard"], 1)],
+)
+def test_proof_of_state_is_stated_once_where_it_applies(patterns, times):
+    assert read(*map(finding, patterns)).text().count("Proof of state") == times
+
+
+@pytest.mark.parametrize(
+    ("observation", "words"),
+    [
+        (
+            Observation("same-failure", 214, "update 8841", 10_800),
+            "update 8841 failed 214 times in 3 h with the same error — app.log, line 212",
+        ),
+        (
+            Observation("flat-retries", 1200, None, 300, 0.25),
+            "1,200 retries in 5 min, 250 ms apart",
+        ),
+        (Observation("endless-retries", 90, seconds=260_000), "90 retries in 3 days that back off"),
+        (Observation("repeated-effect", 2, "order 5"), "order 5 took effect twice"),
+        (Observation("guard-stays-shut", 9, seconds=45.2), "refused work 9 times in 45 s and"),
+    ],
+)
+def test_an_observation_is_put_into_words(observation, words):
+    assert words in observed(observation)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_observation_reads_well_with_and_without_its_details(kind, language):
+    bare = observed(Observation(kind, 17), language)
+    full = observed(Observation(kind, 17, "job 4", 60, 2), language)
+
+    assert "job 4" in full
+    assert not any(slip in text for text in (bare, full) for slip in ("None", "**", "…", ", ,"))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_markdown_is_left_showing(language):
+    text = Rendered(render_comment(full_examination("x", language), tracker=TRACKER)).text()
+
+    assert not set(text) & set("*`[]{}#")
+
+
+def test_related_cases_give_state_fix_reason_and_recurrence():
+    comment = read(
+        finding(),
+        related=(
+            Related(fixed(8), 0.9, True, "same-error", "held by pid", recurrence=True),
+            Related(Case(9, "Check start time", "pull"), 0.8, True, "same-mechanism", "stale-lock"),
+            Related(Case(10, "Too weak to show"), 0.1, shown=False),
+        ),
+    )
+
+    text = comment.text()
+    assert "may have come back: closed, fixed by pull request 508 · same error: held by pid" in text
+    assert "pull request 9 · Check start time\nmerged · same mechanism (stale lock)" in text
+    assert comment.links == [
+        f"https://redirect.github.com/example/harbor/{path}"
+        for path in ("issues/8", "pull/508", "pull/9")
+    ]
+
+
+def test_public_cases_lead_to_their_fix():
+    issue, pull = (f"https://github.com/example/quay/{path}" for path in ("issues/1", "pull/2"))
+    cases = [PublicCase(url, "example/quay", (), "It hung.", (pull,)) for url in (issue, pull)]
+
+    text = read(finding(), cases=tuple(cases)).text()
+
+    assert "example/quay issue 1, fixed by pull request 2 · It hung." in text
+    assert "example/quay pull request 2, a merged fix · It hung." in text
+
+
+@pytest.mark.parametrize(
+    ("fields", "decided_by", "words"),
+    [
+        ({}, "built-in", "built-in model"),
+        ({"basis": "reviewer"}, "reviewer", "reviewer, a language model"),
+        ({"basis": "precedent", "precedent": 12}, "built-in", "Inherited from issue 12"),
+        ({"basis": "signature"}, "built-in", "the project's own signatures"),
+        ({"basis": "maintainer", "evidence": ()}, "maintainer", "Confirmed: stale lock"),
+    ],
+)
+def test_it_says_what_a_finding_rests_on(fields, decided_by, words):
+    assert words in read(finding(**fields), decided_by=decided_by).text()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_each_unread_log_is_named_with_a_reason_of_its_own(language):
+    comments = {
+        read(finding(), log_problems=(LogProblem("app.zip", why),), language=language).text()
+        for why in LOG_PROBLEMS
+    }
+
+    assert len(comments) == len(LOG_PROBLEMS)
+    assert all("app.zip" in comment for comment in comments)
+
+
+def test_a_truncation_is_stated():
+    assert "only part of it was read" in read(finding(), truncated=True).text()
+    assert "only part" not in read(finding()).text()
+
+
+def test_a_change_of_score_alone_does_not_change_the_comment():
+    def comment(score):
+        related = (Related(fixed(8), score, True),)
+        return read(replace(finding(), confidence=score), related=related).text()
+
+    assert comment(0.81) == comment(0.99)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("text", ["a ``` " * 5000, "@ a " * 5000], ids=["fences", "mentions"])
+def test_the_largest_comment_stays_short(text, language):
+    comment = render_comment(full_examination(text, language, times=50), tracker=TRACKER)
+
+    assert len(comment) < 60_000
+    assert len(Rendered(comment).text(outside="details").split("\n")) < 70
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_retraction_says_why(language):
+    assert "`/ark set <pattern>`" in render_retraction(language, dismissed=True)
+    assert "`/ark diagnose`" in render_retraction(language, dismissed=False)

@@ -1,0 +1,32 @@
+import re
+import tomllib
+from dataclasses import astuple
+from importlib.resources import files
+
+import pytest
+
+from classifiers.taxonomy import PATTERNS
+from templates.wording import Wording
+from tests.templates.rendered import Rendered
+from tests.templates.samples import LANGUAGES
+
+
+def keys(language):
+    tables = tomllib.loads((files("templates") / f"phrases/{language}.toml").read_text("utf-8"))
+    return {(table, name) for table, phrases in tables.items() for name in phrases}
+
+
+def test_every_language_has_the_same_phrases():
+    assert all(keys(language) == keys("en") for language in LANGUAGES)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_every_pattern_has_all_its_advice_in_plain_paragraphs(pattern, language):
+    for part in astuple(Wording(language).advice(pattern)):
+        assert Rendered(part).structure == [("p", []), ("/p", [])]
+        assert bool(re.search("[一-鿿]", part)) == (language == "zh")
+
+
+def test_a_string_that_a_template_forgets_to_escape_is_code():
+    assert Wording("en")("comment.likely", name="@octocat") == "Likely: `@octocat`"
