@@ -1,6 +1,7 @@
 """Opening SQLite or PostgreSQL, with its schema brought up to date."""
 
 import sqlite3
+from collections.abc import Mapping
 from pathlib import Path
 
 from alembic import command
@@ -38,6 +39,11 @@ class Database:
         """An INSERT that offers `on_conflict_do_update` and `on_conflict_do_nothing`."""
         return sqlite.insert(table) if self.sqlite_file else postgresql.insert(table)
 
+    def upsert(self, table: Table, key: Mapping[str, object], values: Mapping[str, object]) -> None:
+        statement = self.insert(table).values({**key, **values})
+        with self.engine.begin() as connection:
+            connection.execute(statement.on_conflict_do_update(index_elements=key, set_=values))
+
     def answers(self) -> bool:
         try:
             with self.engine.connect() as connection:
@@ -50,8 +56,13 @@ class Database:
         self.engine.dispose()
 
 
-def open_database(address: str) -> Database:
+def open_database(address: str, *, create: bool = True) -> Database:
     url = _parse(address)
+    if not create and url.drivername == "sqlite" and not Path(url.database or "").exists():
+        raise UserError(
+            f"There is no database at {url.database}. "
+            "Run this in the folder of `ark serve`, or set ARK_DATABASE_URL."
+        )
     engine = _sqlite_engine(url) if url.drivername == "sqlite" else _postgresql_engine(url)
     try:
         with engine.begin() as connection:

@@ -1,0 +1,63 @@
+"""All the stores of one database, and the purges that span them."""
+
+from sqlalchemy import ColumnElement, Table, and_, delete, update
+
+from bot.store import tables
+from bot.store.cases import CaseStore
+from bot.store.checkpoints import CheckpointStore
+from bot.store.database import Database
+from bot.store.installations import InstallationStore
+from bot.store.jobs import JobStore
+from bot.store.posts import PostStore
+from bot.store.repositories import RepositoryStore
+from bot.store.reviews import ReviewStore
+from bot.store.threads import ThreadStore
+from bot.store.verdicts import VerdictStore
+
+FOLLOWS_THE_ISSUE = (tables.threads, tables.verdicts)
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.cases = CaseStore(database)
+        self.checkpoints = CheckpointStore(database)
+        self.installations = InstallationStore(database)
+        self.jobs = JobStore(database)
+        self.posts = PostStore(database)
+        self.repositories = RepositoryStore(database)
+        self.reviews = ReviewStore(database)
+        self.threads = ThreadStore(database)
+        self.verdicts = VerdictStore(database)
+
+    def move_issue(self, old: tuple[int, int], new: tuple[int, int]) -> None:
+        """Hands verdict and thread over to a transferred issue. Each is (repository id, number)."""
+        with self.database.engine.begin() as connection:
+            for table in FOLLOWS_THE_ISSUE:
+                if connection.execute(table.select().where(_about(table, *old))).first():
+                    connection.execute(delete(table).where(_about(table, *new)))
+                    moved = update(table).values(repository_id=new[0], number=new[1])
+                    connection.execute(moved.where(_about(table, *old)))
+
+    def purge_issue(self, repository_id: int, number: int) -> None:
+        self.cases.remove(repository_id, number)
+        with self.database.engine.begin() as connection:
+            for table in (*FOLLOWS_THE_ISSUE, tables.commands, tables.posts, tables.reviews):
+                connection.execute(delete(table).where(_about(table, repository_id, number)))
+
+    def purge_repository(self, repository_id: int) -> None:
+        # Jobs first, or one of them would bring the repository back.
+        self.jobs.cancel_for_repository(repository_id)
+        self.repositories.delete(repository_id)
+        self.cases.forget(repository_id)
+
+    def purge_installation(self, installation_id: int) -> None:
+        for repository in self.repositories.of_installation(installation_id):
+            self.purge_repository(repository.id)
+        self.installations.forget(installation_id)
+        # Last, since this ends the job that is purging: a crash before it means another try.
+        self.jobs.cancel_for_installation(installation_id)
+
+
+def _about(table: Table, repository_id: int, number: int) -> ColumnElement[bool]:
+    return and_(table.c.repository_id == repository_id, table.c.number == number)

@@ -1,0 +1,81 @@
+"""Maintainers' verdicts, with the redacted text that they were given on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from sqlalchemy import func, select
+
+from bot.store.database import Database
+from bot.store.tables import repositories, verdicts
+from classifiers.corrections import Ruling
+from classifiers.values import Report
+
+
+@dataclass(frozen=True)
+class JudgedReport:
+    full_name: str
+    number: int
+    title: str
+    body: str
+    ruling: Ruling
+
+
+class VerdictStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, repository_id: int, number: int) -> Ruling | None:
+        query = select(verdicts.c.verdict, verdicts.c.patterns).where(
+            verdicts.c.repository_id == repository_id, verdicts.c.number == number
+        )
+        with self._database.engine.connect() as connection:
+            row = connection.execute(query).first()
+        return Ruling(row.verdict, tuple(row.patterns)) if row else None
+
+    def record(
+        self, repository_id: int, number: int, ruling: Ruling, comment_id: int, report: Report
+    ) -> None:
+        """The verdict of the latest comment stands, in whatever order they were delivered."""
+        values = {
+            "verdict": ruling.verdict,
+            "patterns": ruling.patterns,
+            "comment_id": comment_id,
+            "given_at": datetime.now(UTC),
+            "title": report.title,
+            "body": "\n\n".join((report.body, *report.comments)),
+        }
+        statement = (
+            self._database.insert(verdicts)
+            .values(repository_id=repository_id, number=number, **values)
+            .on_conflict_do_update(
+                index_elements=["repository_id", "number"],
+                set_=values,
+                where=verdicts.c.comment_id <= comment_id,
+            )
+        )
+        with self._database.engine.begin() as connection:
+            connection.execute(statement)
+
+    def count(self, repository_id: int, start: datetime, end: datetime) -> dict[str, int]:
+        given = verdicts.c.given_at
+        query = (
+            select(verdicts.c.verdict, func.count())
+            .where(verdicts.c.repository_id == repository_id, given >= start, given < end)
+            .group_by(verdicts.c.verdict)
+        )
+        with self._database.engine.connect() as connection:
+            return {row[0]: row[1] for row in connection.execute(query)}
+
+    def judged_reports(self, repository_id: int | None = None) -> Iterator[JudgedReport]:
+        query = (
+            select(repositories.c.full_name, verdicts)
+            .join_from(verdicts, repositories)
+            .order_by(repositories.c.full_name, verdicts.c.number)
+        )
+        if repository_id is not None:
+            query = query.where(verdicts.c.repository_id == repository_id)
+        with self._database.engine.connect() as connection:
+            for row in connection.execute(query):
+                ruling = Ruling(row.verdict, tuple(row.patterns))
+                yield JudgedReport(row.full_name, row.number, row.title, row.body, ruling)
