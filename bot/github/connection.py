@@ -16,6 +16,7 @@ from githubkit import GitHub, UnauthAuthStrategy
 from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RequestError, RequestFailed
 
+from bot import metrics
 from bot.github import errors
 
 API_VERSION = "2022-11-28"  # the newest that every supported Enterprise Server knows
@@ -29,6 +30,7 @@ REFUSALS: dict[int, type[errors.GitHubError]] = {
     403: errors.Forbidden,
     404: errors.NotFound,
     410: errors.Deleted,
+    422: errors.Invalid,
 }
 
 
@@ -70,16 +72,19 @@ class Connection:
         if token:
             headers["Authorization"] = f"Bearer {token}"
         try:
-            return (
+            response = (
                 self._context.copy()
                 .run(self.kit.request, method, url, params=params, json=json, headers=headers)
                 .raw_response
             )
         except RequestFailed as failure:
-            return failure.response.raw_response
+            response = failure.response.raw_response
         except RequestError as error:
+            metrics.GITHUB_CALLS.labels(method, "none").inc()
             reason = type(error.exc).__name__
             raise errors.Unavailable(f"{method} {httpx.URL(url).path}: {reason}") from None
+        metrics.GITHUB_CALLS.labels(method, response.status_code).inc()
+        return response
 
     def close(self) -> None:
         self._context.run(self.kit.__exit__)

@@ -43,3 +43,7 @@ class Deleted(NotFound):
 
 class Moved(GitHubError):
     """The repository was renamed or the issue transferred."""
+
+
+class Invalid(GitHubError):
+    """GitHub understood the request and will not take it."""

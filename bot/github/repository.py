@@ -78,9 +78,9 @@ class Repository:
             )
         return IssuePage([Issue.model_validate(issue) for issue in page.items], page.next_url)
 
-    def issues_by(self, login: str) -> Iterator[Issue]:
+    def issues_by(self, login: str, state: str = "all") -> Iterator[Issue]:
         """Newest first."""
-        for page in self.api.pages(f"{self._path}/issues", state="all", creator=login):
+        for page in self.api.pages(f"{self._path}/issues", state=state, creator=login):
             issues = map(Issue.model_validate, page)
             yield from (issue for issue in issues if issue.user.login == login)
 

@@ -1,0 +1,72 @@
+"""A job's way to GitHub: within the rate limits, paced, and only while the job is still its own."""
+
+import time
+from dataclasses import dataclass, replace
+
+import httpx
+
+from bot.github.app import App
+from bot.github.connection import Api
+from bot.jobs.interruptions import Paused, Superseded
+from bot.store.installations import InstallationStore
+from bot.store.jobs import Job, JobStore
+from bot.timing import Timing
+
+
+@dataclass(frozen=True)
+class Quota:
+    remaining: int
+    limit: int
+    resets_at: float
+
+
+class Access:
+    def __init__(
+        self, app: App, installations: InstallationStore, jobs: JobStore, timing: Timing
+    ) -> None:
+        self._app = app
+        self._installations = installations
+        self._jobs = jobs
+        self._timing = timing
+        self._quotas: dict[int, Quota] = {}
+
+    @property
+    def login(self) -> str:
+        return self._app.login
+
+    def api(self, job: Job) -> Api:
+        return replace(
+            self._app.installation(job.installation_id),
+            before_call=lambda: self._respect_pause(job),
+            before_write=lambda: self._wait_for_turn(job),
+            after_call=lambda response: self._note_quota(job.installation_id, response),
+        )
+
+    def quota(self, installation_id: int) -> Quota | None:
+        """As of this process's last call, if that still says something."""
+        quota = self._quotas.get(installation_id)
+        return quota if quota and quota.resets_at > time.time() else None
+
+    def least_headroom(self) -> float:
+        quotas = filter(None, map(self.quota, list(self._quotas)))
+        return min((quota.remaining / max(quota.limit, 1) for quota in quotas), default=1.0)
+
+    def _respect_pause(self, job: Job) -> None:
+        if self._installations.paused_until(job.installation_id) > time.time():
+            raise Paused
+
+    def _wait_for_turn(self, job: Job) -> None:
+        turn = self._installations.reserve_write(job.installation_id, self._timing.write_gap)
+        time.sleep(max(0.0, turn - time.time()))
+        if not self._jobs.still_runs(job):
+            raise Superseded
+
+    def _note_quota(self, installation_id: int, response: httpx.Response) -> None:
+        headers = response.headers
+        figures = [headers.get(f"x-ratelimit-{n}", "") for n in ("remaining", "limit", "reset")]
+        if headers.get("x-ratelimit-resource", "core") == "core" and all(
+            map(str.isdecimal, figures)
+        ):
+            quota = self._quotas[installation_id] = Quota(*map(int, figures))
+            if quota.remaining == 0:
+                self._installations.pause(installation_id, quota.resets_at)

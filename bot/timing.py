@@ -1,0 +1,27 @@
+"""How long the App waits for things, in seconds."""
+
+from dataclasses import dataclass
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+@dataclass(frozen=True)
+class Timing:
+    write_gap: float = 1  # between writes of one installation, as GitHub asks
+    edit_pause: float = 2  # lets a burst of edits become one run
+    first_retry: float = 2  # doubles with each try
+    longest_outage_wait: float = MINUTE
+    unstated_rate_limit: float = MINUTE  # doubles while it lasts
+    suspension_check: float = 10 * MINUTE
+    # GitHub may commit a POST after its sender has given up. ARK looks again after this long.
+    post_settles: float = 30
+    sweep: float = 5 * MINUTE
+    full_sync: float = DAY
+    recovery_check: float = 2
+    silent_replica: float = 30  # after this long without a sign of life, its jobs are taken over
+    acknowledgement: float = 8  # GitHub gives up after 10
+    drain: float = 25
+    keep_deliveries: float = 8 * DAY  # longer than a delivery can be repeated
+    keep_workflows: float = HOUR
