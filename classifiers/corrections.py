@@ -17,6 +17,10 @@ class Ruling:
     verdict: Verdict
     patterns: tuple[str, ...]
 
+    @property
+    def upheld(self) -> tuple[str, ...]:
+        return self.patterns if self.verdict == "confirmed" else ()
+
 
 def follow_precedents(diagnosis: Diagnosis, precedents: Sequence[Precedent]) -> Diagnosis:
     """Inherit what was confirmed; hold back what was dismissed. Where both match, stay quiet."""
@@ -57,7 +61,7 @@ def ignore_patterns(diagnosis: Diagnosis, ignored: Collection[str]) -> Diagnosis
 
 
 def obey_ruling(diagnosis: Diagnosis, ruling: Ruling) -> Diagnosis:
-    patterns = ruling.patterns if ruling.verdict == "confirmed" else ()
+    patterns = ruling.upheld
     evidence = {finding.pattern: finding.evidence for finding in diagnosis.findings}
     return Diagnosis(
         findings=tuple(

@@ -6,10 +6,13 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import config
+from bot.cli import config, jobs
+from bot.cli.backfill import backfill
 from bot.cli.diagnose import diagnose
 from bot.cli.evaluate import evaluate
+from bot.cli.export import export
 from bot.cli.scan import scan
+from bot.cli.serve import serve
 from bot.cli.terminal import warn
 from bot.cli.train import train
 from bot.errors import UserError
@@ -21,11 +24,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(serve)
 app.command()(diagnose)
 app.command()(scan)
+app.command()(backfill)
+app.command()(export)
 app.command()(train)
 app.command()(evaluate)
 app.add_typer(config.app, name="config")
+app.add_typer(jobs.app, name="jobs")
 
 
 def _print_version(wanted: bool) -> None:

@@ -166,6 +166,9 @@ class FakeGitHub:
         """An App is told of its own writes too."""
         self._echoes.submit(self.deliver, event, payload)
 
+    def wait_for_echoes(self):
+        self._echoes.submit(int).result()
+
     def payload(self, repo, action, number=None, *, sender="reporter", **more):
         issue = {"issue": repo.issues[number]} if number else {}
         context = {"repository": repo.json(), "installation": {"id": repo.installation_id}}

@@ -1,0 +1,79 @@
+"""Indexing a repository by hand, with the same steps and checkpoint as the App's own sync."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from bot.config import ConfigError, parse_config
+from bot.credentials import Credentials
+from bot.errors import UserError
+from bot.examination import Examiner
+from bot.github import errors
+from bot.github.app import App
+from bot.github.reading import open_repository
+from bot.github.repository import Repository
+from bot.indexing import Indexer, history_lock
+from bot.settings import Settings
+from bot.store.database import open_database
+from bot.store.locks import try_lock
+from bot.store.store import Store
+from bot.timing import MINUTE
+from bot.triage.visits import stored_config
+
+MAX_WAITS_FOR_A_PAGE = 5
+
+
+def backfill_repository(
+    full_name: str, settings: Settings, *, again: bool, report: Callable[[str], None]
+) -> int:
+    """Returns how many issues and pull requests were read."""
+    with (
+        open_repository(full_name, settings) as public,
+        closing(open_database(settings.database_url.get_secret_value())) as database,
+    ):
+        github, installation_id = _as_app_if_installed(public, settings)
+        identity = github.identity()
+        store = Store(database)
+        indexer = Indexer(store, Examiner.from_settings(settings, database))
+        with try_lock(database, history_lock(identity.id)) as free:
+            if not free:
+                raise UserError(f"{full_name} is being indexed already. Try again later.")
+            known = store.repositories.remember(identity.id, identity.full_name, installation_id)
+            config = stored_config(known)
+            with suppress(ConfigError, errors.Forbidden):
+                config = parse_config(github.config_file() or b"")
+            if again:
+                store.repositories.update(
+                    known.id, synced_at=None, sync_cursor=None, sync_started_at=None
+                )
+            count = waits = 0
+            while current := store.repositories.get(known.id):
+                try:
+                    page = indexer.next_page(current, github)
+                    indexer.index(known.id, github, config, page.issues)
+                except (errors.RateLimited, errors.Unavailable) as error:
+                    if (waits := waits + 1) > MAX_WAITS_FOR_A_PAGE:
+                        raise
+                    unstated = MINUTE if isinstance(error, errors.RateLimited) else 1
+                    wait = unstated * 2 ** (waits - 1) if error.wait is None else error.wait
+                    report(f"Read {count:,}. Waiting {math.ceil(wait)} s: {error}")
+                    time.sleep(wait)
+                    continue
+                indexer.advance(known.id, page)
+                count, waits = count + len(page.issues), 0
+                report(f"Read {count:,}")
+                if page.next_url is None:
+                    break
+            return count
+
+
+def _as_app_if_installed(public: Repository, settings: Settings) -> tuple[Repository, int | None]:
+    if credentials := Credentials.from_settings(settings):
+        app = App(public.api.connection, credentials.app_id, credentials.private_key)
+        with suppress(errors.NotFound):
+            installation_id = app.installation_of(public.full_name).id
+            api = replace(app.installation(installation_id), follow_moves=True)
+            return Repository(api, public.full_name), installation_id
+    return public, None

@@ -1,0 +1,68 @@
+"""The App's process, from opening the database to a clean stop."""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import closing
+
+import structlog
+from aiohttp import web
+
+from bot.credentials import Credentials
+from bot.jobs.dispatcher import Dispatcher
+from bot.logging_setup import configure_logs
+from bot.settings import Settings
+from bot.store.database import open_database
+from bot.store.store import Store
+from bot.timing import Timing
+from bot.web.intake import Intake
+from bot.web.listening import listening, stop_signal
+from bot.web.status import Status
+from bot.web.webhook import MAX_PAYLOAD_BYTES, Webhook
+from bot.worker import replica_identity, working
+
+log = structlog.get_logger()
+
+
+def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> None:
+    secrets = (settings.webhook_secret, settings.reviewer_api_key, settings.github_token)
+    configure_logs([secret.get_secret_value() for secret in secrets if secret])
+    with (
+        closing(open_database(settings.database_url.get_secret_value())) as database,
+        replica_identity(database, timing) as replica,
+    ):
+        store = Store(database)
+        with working(settings, credentials, store, replica, timing) as dispatcher:
+            app = _application(credentials, store, dispatcher, timing)
+            asyncio.run(_serve(app, settings))
+    log.info("stopped")
+    _leave_stragglers()
+
+
+def _application(
+    credentials: Credentials, store: Store, dispatcher: Dispatcher, timing: Timing
+) -> web.Application:
+    webhook = Webhook(credentials.webhook_secret, Intake(store.jobs, dispatcher.wake), timing)
+    status = Status(store, dispatcher)
+    app = web.Application(client_max_size=MAX_PAYLOAD_BYTES)
+    app.router.add_post("/webhook", webhook.receive)
+    app.router.add_get("/healthz", status.alive)
+    app.router.add_get("/readyz", status.ready)
+    app.router.add_get("/metrics", status.metrics)
+    return app
+
+
+async def _serve(app: web.Application, settings: Settings) -> None:
+    stop = stop_signal()
+    async with listening(app, settings.host, settings.port) as port:
+        log.info("listening", host=settings.host, port=port)
+        await stop.wait()
+        log.info("draining")
+
+
+def _leave_stragglers() -> None:
+    """Python would wait for a job that outlasted the drain. It is recovered like after a crash."""
+    if any(not one.daemon and one is not threading.main_thread() for one in threading.enumerate()):
+        sys.stderr.flush()
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""What ARK does about one issue: fetch, diagnose, decide, write."""

@@ -1,0 +1,1 @@
+"""Work that no single report asks for: installations, history, digests and catching up."""

@@ -1,0 +1,85 @@
+"""`POST /webhook`: verify, keep what ARK has a use for, and only then answer 202."""
+
+import asyncio
+import hmac
+import json
+import re
+from dataclasses import replace
+from urllib.parse import parse_qs
+
+import structlog
+from aiohttp import web
+from pydantic import ValidationError
+
+from bot import metrics
+from bot.events import job_for
+from bot.store.database import OUTAGES
+from bot.timing import Timing
+from bot.web.intake import Intake
+
+MAX_PAYLOAD_BYTES = 25 * 2**20  # GitHub sends nothing larger
+SIGNATURE = re.compile(r"sha256=[0-9a-f]{64}")
+IDENTIFIER = re.compile(r"[\w.-]{1,100}", re.ASCII)
+
+log = structlog.get_logger()
+
+
+class Webhook:
+    def __init__(self, secret: str, intake: Intake, timing: Timing) -> None:
+        self._secret = secret.encode()
+        self._intake = intake
+        self._timing = timing
+
+    async def receive(self, request: web.Request) -> web.Response:
+        event = request.headers.get("X-GitHub-Event", "")
+        delivery = request.headers.get("X-GitHub-Delivery", "")
+        named = bool(IDENTIFIER.fullmatch(event) and IDENTIFIER.fullmatch(delivery))
+        status, outcome, text = await self._handle(request, event, delivery, named)
+        metrics.DELIVERIES.labels(outcome).inc()
+        names = {"delivery": delivery, "trigger": event} if named else {}
+        log.info("delivery", outcome=outcome, **names)
+        return web.Response(status=status, text=text)
+
+    async def _handle(
+        self, request: web.Request, event: str, delivery: str, named: bool
+    ) -> tuple[int, str, str]:
+        signature = request.headers.get("X-Hub-Signature-256", "")
+        if not SIGNATURE.fullmatch(signature):
+            return 401, "unsigned", "X-Hub-Signature-256 is missing or malformed."
+        too_large = 413, "too-large", "The payload is larger than 25 MiB."
+        if (request.content_length or 0) > MAX_PAYLOAD_BYTES:
+            return too_large
+        try:
+            body = await request.read()
+        except web.HTTPRequestEntityTooLarge:
+            return too_large
+        expected = "sha256=" + hmac.digest(self._secret, body, "sha256").hex()
+        if not hmac.compare_digest(signature, expected):
+            return 401, "bad-signature", "The signature does not match ARK_WEBHOOK_SECRET."
+        if not named:
+            return 400, "malformed", "X-GitHub-Event or X-GitHub-Delivery is missing or malformed."
+        try:
+            job = job_for(event, _payload(body), self._timing)
+        except ValidationError as error:
+            where = ".".join(map(str, error.errors()[0]["loc"]))
+            return 400, "malformed", f"The payload's {where} is missing or malformed."
+        except (ValueError, RecursionError):
+            return 400, "malformed", "The body is not a JSON object."
+        if job is not None:
+            try:
+                async with asyncio.timeout(self._timing.acknowledgement):
+                    await self._intake.store(replace(job, id=delivery))
+            except (TimeoutError, *OUTAGES):
+                return 503, "not-stored", "The database is away. ARK will fetch this later."
+        if job is None or job.state == "done":
+            return 202, "ignored", "Ignored."
+        return 202, "queued", "Queued."
+
+
+def _payload(body: bytes) -> dict[str, object]:
+    # A webhook can be set to send its JSON as a form's one field.
+    is_form = body.startswith(b"payload=")
+    payload = json.loads(parse_qs(body.decode()).get("payload", [""])[0] if is_form else body)
+    if not isinstance(payload, dict):
+        raise ValueError("not an object")
+    return payload

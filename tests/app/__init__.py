@@ -1,0 +1,1 @@
+"""The real server process against the fake GitHub."""

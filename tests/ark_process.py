@@ -1,0 +1,151 @@
+"""Runs the App as a process of its own. As a module: the App with shorter waits."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+from sqlalchemy import inspect, text
+
+from bot.store.database import open_database
+from bot.store.jobs import JobStore
+
+PROJECT = Path(__file__).parents[1]
+PATIENCE = 90
+QUICK = {
+    "write_gap": 0,
+    "edit_pause": 0.05,
+    "first_retry": 0.05,
+    "longest_outage_wait": 0.3,
+    "unstated_rate_limit": 0.5,
+    "post_settles": 0.5,
+    "recovery_check": 0.25,
+    # Long enough never to come round by chance within a test.
+    "sweep": 10**9,
+    "full_sync": 10**9,
+}
+
+
+def eventually(condition, patience=PATIENCE):
+    """The first true value of `condition`."""
+    deadline = time.monotonic() + patience
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return value
+
+
+class ArkProcess:
+    def __init__(self, settings, folder, *, timing=None, github=None):
+        """Without `timing` this is `ark serve` itself. `github` gets the webhook's address."""
+        self.settings = {"ARK_PORT": "0", **settings}
+        self.folder, self.timing, self.github = Path(folder), timing, github
+        self.log_file = self.folder / f"ark-{uuid.uuid4().hex}.log"
+        self.process = self.url = self._database = None
+
+    def launch(self, prefix=()):
+        entry = ["bot", "serve"] if self.timing is None else [__name__, json.dumps(self.timing)]
+        with self.log_file.open("ab") as log:
+            self.process = subprocess.Popen(
+                [*prefix, sys.executable, "-m", *entry],
+                env=self._environment(),
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+
+    def start(self, prefix=()):
+        earlier = len(self.logged("listening"))
+        self.launch(prefix)
+        eventually(lambda: self.logged("listening")[earlier:] or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log()
+        self.url = f"http://127.0.0.1:{self.logged('listening')[-1]['port']}"
+        if self.github:
+            self.github.webhook_url = f"{self.url}/webhook"
+        return self
+
+    def kill(self):
+        if self.process and self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(PATIENCE)
+
+    def close(self):
+        self.kill()
+        if self._database:
+            self._database.close()
+
+    def command(self, *arguments):
+        """Another `ark` command, with the same settings and in the same folder."""
+        return subprocess.run(
+            [sys.executable, "-m", "bot", *arguments],
+            env=self._environment(),
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+            check=False,
+        )
+
+    def log(self):
+        return self.log_file.read_text(encoding="utf-8") if self.log_file.exists() else ""
+
+    def logged(self, event):
+        lines = self.log().split("\n")[:-1]
+        return [json.loads(line) for line in lines if f'"event": "{event}"' in line]
+
+    @property
+    def database(self):
+        default = f"sqlite:///{self.folder / 'ark.db'}"
+        url = self.settings.get("ARK_DATABASE_URL", default)
+        self._database = self._database or open_database(url, create=False)
+        return self._database
+
+    def jobs(self, *states):
+        return JobStore(self.database).in_state(*states)
+
+    def settle(self, horizon=30, patience=PATIENCE):
+        """Waits until no job runs or is due within `horizon` seconds."""
+
+        def idle():
+            if self.github:
+                self.github.wait_for_echoes()
+            soon = time.time() + horizon
+            return not any(job.due_at < soon for job in self.jobs("waiting", "queued"))
+
+        eventually(lambda: idle() and idle(), patience)
+
+    def stored(self):
+        """Every row of every table, the job engine's too, as one text."""
+        engine = self.database.engine
+        schemas = ["public", "dbos"] if engine.name == "postgresql" else ["main"]
+        with engine.connect() as connection:
+            return "\n".join(
+                f"{table} {[bytes(v) if isinstance(v, memoryview) else v for v in row]}"
+                for schema in schemas
+                for table in inspect(connection).get_table_names(schema)
+                for row in connection.execute(text(f'SELECT * FROM {schema}."{table}"'))
+            )
+
+    def _environment(self):
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("ARK_", "GITHUB_"))}
+        return inherited | {"PYTHONPATH": str(PROJECT)} | self.settings
+
+
+if __name__ == "__main__":
+    from bot.credentials import Credentials
+    from bot.server import run_server
+    from bot.settings import load_settings
+    from bot.timing import Timing
+
+    loaded = load_settings()
+    run_server(loaded, Credentials.from_settings(loaded), Timing(**json.loads(sys.argv[1])))
