@@ -30,10 +30,11 @@ from classifiers.related.words import stems, tokens
 from classifiers.values import Report
 
 PENALTY = 5.0
+ORDER_SHARE = 0.5
 # Nothing that grows when a repository is small, such as closeness in number or a word's rarity.
 STRENGTH_FEATURES = (
     *("text", "body", "lead", "errors", "pairs", "grams"),
-    *("our title covered", "their title covered", "shared size"),
+    *("our title covered", "their title covered", "shared size", "any", "crowd"),
 )
 
 
@@ -77,7 +78,7 @@ def queries(issues: Sequence[Issue]) -> Iterator[Query]:
 
 def fit_order(answered: Sequence[Query]) -> dict[str, float]:
     """Maximises the chance that a softmax over a query's candidates picks one of its answers."""
-    names = [name for name in answered[0].inputs if name != "bias"]
+    names = [name for name in answered[0].inputs if name not in ("crowd", "bias")]
     inputs = np.zeros((len(answered), POOL, len(names)))
     real, answers = np.zeros((2, len(answered), POOL), np.bool_)
     for row, query in enumerate(answered):
@@ -100,14 +101,21 @@ def fit_order(answered: Sequence[Query]) -> dict[str, float]:
 
 
 def fit_strength(asked: Sequence[Query], order: dict[str, float]) -> dict[str, float]:
-    """The chance that one of an issue's three best candidates was marked as its duplicate."""
+    """The odds that one of an issue's three best candidates was marked as its duplicate.
+
+    Those odds overrate shared boilerplate, so a share of the order's score is added.
+    """
     rows, labels = [], []
     for query in asked:
         best = np.argsort(-query.matrix(order) @ np.array(list(order.values())))[:3]
         rows.append(query.matrix(STRENGTH_FEATURES)[best])
         labels.append(query.answers[best])
-    model = LogisticRegression(C=0.3, max_iter=1000).fit(np.vstack(rows), np.concatenate(labels))
-    return _named([*STRENGTH_FEATURES, "bias"], np.append(model.coef_, model.intercept_))
+    model = LogisticRegression(C=1, max_iter=1000).fit(np.vstack(rows), np.concatenate(labels))
+    odds = _named([*STRENGTH_FEATURES, "bias"], np.append(model.coef_, model.intercept_))
+    return {
+        name: round(odds.get(name, 0) + ORDER_SHARE * order.get(name, 0), 4)
+        for name in order | odds
+    }
 
 
 def _named(names: Sequence[str], weights: Floats) -> dict[str, float]:

@@ -106,14 +106,17 @@ class Index:
             if own:
                 self.rarity.count(own.fingerprint.term_array(), 1)
 
-    def holders(self, signature: Signature) -> list[int]:
-        """The numbers of the reports that show this error."""
-        _, slots, _ = self._postings.find(np.array([term_key(Kind.ERROR, signature.key)]))
-        return [
-            number
-            for number in self._numbers[slots].tolist()
-            if number != _GONE and self._entries[number].fingerprint.has_error(signature)
-        ]
+    def holders(self, signatures: Sequence[Signature]) -> list[tuple[Signature, set[int]]]:
+        """Each error with the numbers of the reports that show it."""
+        holders: list[tuple[Signature, set[int]]] = [(each, set()) for each in signatures]
+        if signatures:
+            keys = np.array([term_key(Kind.ERROR, signature.key) for signature in signatures])
+            owners, slots, _ = self._postings.find(keys)
+            for owner, number in zip(owners.tolist(), self._numbers[slots].tolist(), strict=True):
+                signature, numbers = holders[owner]
+                if number != _GONE and self._entries[number].fingerprint.has_error(signature):
+                    numbers.add(number)
+        return holders
 
     def search(self, fingerprint: Fingerprint, number: int | None) -> "Shortlist":
         """Scores every report before `number` roughly."""

@@ -87,6 +87,7 @@ def compare(report: Fingerprint, candidates: Sequence[Fingerprint], rarity: Rari
             f"their {view} size": their_sizes[:, _COLUMN[view]]
             for view in ("text", "title", "body")
         },
+        "shared words": np.bincount(owners, _KIND[their_classes] == Kind.WORD, count).astype(float),
         "shared size": overlaps[:, _COLUMN["text"]],
     }
 

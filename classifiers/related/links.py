@@ -17,9 +17,15 @@ CONSIDERED = 8
 MECHANISM_POOL = 12
 MAX_MECHANISM_LINKS = 2
 MAX_CHAIN = 20
+ERROR_HOLDERS = 12
 
-FLOOR = 0.1
-SAME_ERROR_FLOOR = 0.01
+# Floors on a match's strength, chosen by reading links on the tuning trackers.
+FLOOR = 0.135
+SAME_ERROR_FLOOR = 0.025
+MIN_SHARED_WORDS = 3
+# One line of two long logs is no shared symptom.
+MIN_ERROR_COSINE = 0.25
+# Floors on the wording, for a pattern that is likely on both sides, or only possible on one.
 MECHANISM_FLOOR = 0.03
 POSSIBLE_MECHANISM_FLOOR = 0.15
 
@@ -82,7 +88,9 @@ class Search:
     def _errors(self) -> dict[int, str]:
         """For each earlier case that shares a rare error with the report, that error."""
         errors: dict[int, str] = {}
-        for signature, holders in rare_errors(self._index, self._reading, self._number):
+        for signature, holders in rare_errors(
+            self._index, self._reading, self._number, ERROR_HOLDERS
+        ):
             for holder in filter(self._is_earlier, holders):
                 errors.setdefault(holder, signature.quote)
         return errors
@@ -111,9 +119,10 @@ class Search:
     ) -> Iterator[Related]:
         for match in matches:
             error = self._errors.get(match.number)
-            if error and match.strength >= SAME_ERROR_FLOOR:
+            floor = SAME_ERROR_FLOOR if match.errors >= MIN_ERROR_COSINE else FLOOR
+            if error and match.strength >= floor:
                 yield Related(cases[match.number], match.score, True, "same-error", error)
-            elif match.strength >= FLOOR:
+            elif match.strength >= FLOOR and match.shared_words >= MIN_SHARED_WORDS:
                 yield Related(cases[match.number], match.score, True, "similar-text")
 
     def _new(self, links: Iterator[Related], taken: Sequence[Related]) -> list[Related]:

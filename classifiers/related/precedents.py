@@ -19,17 +19,15 @@ COMPARED = 20
 
 
 def rare_errors(
-    index: Index, reading: Reading, number: int | None
-) -> Iterator[tuple[Signature, list[int]]]:
-    """The report's telling errors, most telling first, each with the few others that show it."""
-    limit = max(RARE_HOLDERS, RARE_SHARE * index.rarity.reports)
-    weighed = [(information(signature.words), signature) for signature in reading.signatures]
-    for weight, signature in sorted(weighed, key=lambda pair: -pair[0]):
-        if weight < MIN_INFORMATION:
-            return
-        holders = set(index.holders(signature)) - {number}
-        if holders and len(holders - index.judged) <= limit:
-            yield signature, sorted(holders)
+    index: Index, reading: Reading, number: int | None, few: int = RARE_HOLDERS
+) -> Iterator[tuple[Signature, set[int]]]:
+    """The report's telling errors, each with the few other reports that show it."""
+    limit = max(few, RARE_SHARE * index.rarity.reports)
+    for signature, holders in index.holders(reading.signatures):
+        others = holders - {number}
+        rare = others and len(others - index.judged) <= limit
+        if rare and information(signature.words) >= MIN_INFORMATION:
+            yield signature, others
 
 
 def find_precedents(

@@ -16,14 +16,18 @@ from classifiers.related.postings import Floats
 # Two linear models over `features`, written by benchmarks/related_fit.py.
 WEIGHTS = Path(__file__).with_name("weights.json")
 POOL = 80
+CROWD_PLACE = 12
+CROWD_RANGE = (0.05, 0.45)
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
     number: int
     score: float  # orders the candidates
-    strength: float  # from the two texts alone; decides whether a link is worth showing
+    strength: float  # decides whether a link is worth showing
     wording: float  # the cosine of their words
+    errors: float  # the cosine of their error signatures
+    shared_words: float
 
 
 def rank(index: Index, report: Fingerprint, number: int, candidates: Sequence[int]) -> list[Match]:
@@ -34,28 +38,27 @@ def rank(index: Index, report: Fingerprint, number: int, candidates: Sequence[in
     inputs = features(measures, number - np.array(candidates, np.float64))
     scores = _predict(_models()["order"], inputs)
     strengths = _predict(_models()["strength"], inputs)
-    columns = (candidates, scores.tolist(), strengths.tolist(), measures["text"].tolist())
-    matches = list(map(Match, *columns))
+    columns = (scores, strengths, measures["text"], measures["errors"], measures["shared words"])
+    matches = list(map(Match, candidates, *(column.tolist() for column in columns)))
     return [matches[place] for place in np.argsort(-scores, kind="stable")]
 
 
 def features(measures: Measures, distances: Floats) -> Measures:
     age = np.log(distances.clip(max=20_000))  # the fit has seen nothing much older
-    return {
-        **{
-            name: np.log1p(values) if name.endswith("size") else np.sqrt(values)
-            for name, values in measures.items()
-            if not name.startswith("rarest") and not name.endswith("covered")
-        },
-        **{
-            name: values
-            for name, values in measures.items()
-            if name.startswith("rarest") or name.endswith("covered")
-        },
+    # How well the also-rans match. A likeness that stands out from them means more.
+    crowd = np.sort(measures["text"])[-CROWD_PLACE] if len(age) >= CROWD_PLACE else 0
+    return {name: _scaled(name, values) for name, values in measures.items()} | {
+        "crowd": np.full(len(age), np.clip(crowd, *CROWD_RANGE)),
         "age": age,
         "age squared": age**2,
         "bias": np.ones(len(age)),
     }
+
+
+def _scaled(name: str, values: Floats) -> Floats:
+    if name.endswith(("size", "words")):
+        return np.log1p(values)
+    return values if name.startswith("rarest") or name.endswith("covered") else np.sqrt(values)
 
 
 def _predict(weights: Mapping[str, float], inputs: Measures) -> Floats:

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import blake2b
+from pathlib import Path
 
 from classifiers.related.passages import Line
+
+GENERIC_ERRORS = Path(__file__).with_name("generic_errors.txt")
 
 MAX_SIGNATURES = 32
 MAX_FRAMES = 12
@@ -17,11 +21,16 @@ _ANNOUNCED = re.compile(
     r"(?:Error|Exception|[Ff]ailed|error|panic|[Ff]atal|[Ww]arning|错误|异常)[\]\"]?[:：]"
     r"|ERROR|FATAL|WARN|SEVERE|CRITICAL|FAIL:|ERR!|level\W{1,4}(?:error|warn|fatal)"
 )
+_FAILURE = re.compile(
+    r"error|exception|fail|fatal|panic|cannot|unable|refus|reject|denied|invalid|illegal|abort"
+    r"|unexpected|timed? ?out|no longer|exceed|mismatch|throw|crash|失败|错误|无法|超时|报错"
+)
 _TROUBLE = re.compile(
-    r"error|exception|fail|fatal|panic|cannot|can't|could ?n[o']t|unable|refus|reject|denied"
-    r"|invalid|illegal|unexpected|unknown|undefined|timed? ?out|not |no longer|no such|already"
-    r"|exceed|too many|missing|locked|held by|expired|stale|throw|crash|says"
-    r"|失败|错误|无法|超时|报错"
+    rf"{_FAILURE.pattern}|can't|couldn't|not |no such|unknown|undefined|already|too many|missing"
+    r"|locked|held by|expired|stale|stuck|retry|says|shows|prints|logs?\b|message"
+)
+_ERROR_NAME = re.compile(
+    r"\b(?:(?:[A-Z][a-z]{1,20}){3,8}(?:Error|Exception)|E(?:RR)?(?:_[A-Z]{2,20}){2,6})\b", re.ASCII
 )
 _QUOTED = re.compile(r"`([^`]{12,300})`|\"([^\"]{12,300})\"|“([^“”]{6,300})”|\{\{([^{}]{12,300})\}")
 _CLAUSE_END = re.compile(
@@ -75,10 +84,11 @@ def message_signatures(message: str, source: str) -> Iterator[Signature]:
         ]
         while words and words[0] in _LEVELS:
             del words[0]
-        if len(words) >= MIN_WORDS:
-            text = " ".join(words)
-            key = int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest())
-            yield Signature(key, text, source, clause.strip(' \t"{}>'))
+        if len(words) >= MIN_WORDS and not _is_generic(text := " ".join(words)):
+            yield _signature(text, source, clause.strip(' \t"{}>'))
+    for name in _ERROR_NAME.findall(message):
+        if not _generic_errors().fullmatch(name.lower()):
+            yield _signature(name, source, name)
 
 
 def find_frames(lines: Sequence[Line]) -> list[str]:
@@ -91,15 +101,38 @@ def find_frames(lines: Sequence[Line]) -> list[str]:
     return list(frames)
 
 
+def _signature(words: str, source: str, quote: str) -> Signature:
+    digest = blake2b(words.encode(errors="replace"), digest_size=8).digest()
+    return Signature(int.from_bytes(digest), words, source, quote)
+
+
+def _is_generic(text: str) -> bool:
+    rest, found = _generic_errors().subn("", text)
+    return found > 0 and len(rest.split()) <= MIN_WORDS
+
+
+@cache
+def _generic_errors() -> re.Pattern[str]:
+    lines = GENERIC_ERRORS.read_text(encoding="utf-8").splitlines()
+    return re.compile("|".join(re.escape(line) for line in lines if not line.startswith("#")))
+
+
 def _messages(line: Line, before: str) -> Iterator[str]:
-    text = line.text
+    """The parts of a line that a program seems to have said. `before` is the prose above it."""
+    text, lowered, before = line.text, line.text.lower(), before[-80:].lower()
     announced = _ANNOUNCED.search(text)
     if line.printed:
-        if announced or _TROUBLE.search(f"{before[-80:]} {text}".lower()):
+        if announced or _TROUBLE.search(f"{before} {lowered}"):
             yield text
         return
+    quotes = [match[match.lastindex or 0] for match in _QUOTED.finditer(text)]
+    if quotes and (announced or _TROUBLE.search(f"{before} {lowered}")):
+        yield from quotes
     if announced:
         yield text[announced.end() :].partition("`")[0]
-    quotes = [match[match.lastindex or 0] for match in _QUOTED.finditer(text)]
-    if quotes and _TROUBLE.search(text.lower()):
-        yield from quotes
+    elif before.endswith(":") and _FAILURE.search(before):
+        yield text
+    elif ": " in text and _FAILURE.search(lowered):
+        yield text.partition(": ")[2]
+    if "Error" in text or "Exception" in text or "_" in text:
+        yield from _ERROR_NAME.findall(text)
