@@ -16,7 +16,7 @@ _WEEKS_IN_TREND = 8
 
 @dataclass(frozen=True, slots=True)
 class Record:
-    """What people have said of ARK's diagnoses."""
+    """What people said of ARK's diagnoses that week."""
 
     confirmed: int
     dismissed: int

@@ -17,7 +17,7 @@ _LONG_BACKTICK_RUN = re.compile(r"`{4,}")
 _LETTERS = r"(?:[^\W\d_]|[，。、；：！？（）“”‘’])+"
 _PLAIN_WORD = re.compile(
     rf"""
-    (?!.*www\.)(?!.*[a-f]{{7}})  # the start of an address; a commit id
+    (?!.*(?:www\.|[a-f]{{7}}|/ark))  # an address, a commit id, a command
     [("']?
     (?:{_LETTERS}(?:['/-]{_LETTERS})*|[0-9]{{1,6}}(?:\.[0-9]{{1,6}})*|[-–—&+])
     [)"']?[.,;:?]?…?

@@ -28,7 +28,8 @@ _JINJA = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_JINJA.globals["PATTERNS"] = PATTERNS
+# GitHub breaks a comment at every newline; a terminal or a .md file needs two spaces before it.
+_JINJA.globals.update(PATTERNS=PATTERNS, line_break=Markup("  "))
 _JINJA.filters.update(code=code, prose=prose, figure=lambda number: Markup(f"{number:,}"))
 
 

@@ -35,12 +35,11 @@ def replay_digest(
     for replayed in replay(repository, examiner, config):
         on_issue()
         case = replayed.case
-        if (case.patterns or case.possible) and not replayed.skipped:
+        if case.patterns or case.possible:
             cases[case.number] = case
             for related in replayed.examination.related:
                 if related.case.number == case.recurrence_of:
-                    original = replace(related.case, patterns=(), possible=())  # named, not counted
-                    cases.setdefault(original.number, original)
+                    cases.setdefault(related.case.number, related.case)
 
     if week is None:
         events = (at for c in cases.values() if c.patterns for at in (c.created_at, c.closed_at))

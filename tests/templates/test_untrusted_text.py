@@ -97,6 +97,7 @@ def test_escaped_text_adds_nothing_but_code_spans(text, limit):
 @settings(max_examples=60)
 @given(untrusted.filter(bool), st.sampled_from(LANGUAGES))
 @example(" ".join(FRAGMENTS[:12]), "en")
+@example("锁/ark confirm", "zh")
 def test_no_text_changes_the_elements_links_table_or_chart_of_a_page(page, text, language):
     rendered = assert_inert(PAGES[page](text, language))
 

@@ -1,0 +1,20 @@
+"""The bundled examples show what the README and the docs say that they show."""
+
+from pathlib import Path
+
+from tests.bot.cli.running import ark, ark_json, likely
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+def test_the_first_example_is_a_stale_lock():
+    [answer] = ark_json("diagnose", EXAMPLES / "stale-lock.md")
+
+    assert likely(answer) == ["stale-lock"]
+
+
+def test_a_bare_title_is_diagnosed_by_its_log_alone():
+    report, log = EXAMPLES / "no-notifications.md", EXAMPLES / "no-notifications.log"
+
+    assert "No known hazard" in ark("diagnose", report).stdout
+    assert "`event 8841` failed 48 times" in ark("diagnose", report, "--log", log).stdout
