@@ -56,7 +56,7 @@ def _one_of(what: str, choices: Collection[str]) -> BeforeValidator:
 
 def _one_line(shortest: int, longest: int) -> AfterValidator:
     def check(text: str) -> str:
-        text = text.strip()
+        text = text.replace("\N{NO-BREAK SPACE}", " ").strip()  # as copied from a web page
         if not shortest <= len(text) <= longest:
             raise ValueError(f"{shown(text)} must have {shortest} to {longest} characters.")
         if any(character < " " or "\ud800" <= character <= "\udfff" for character in text):

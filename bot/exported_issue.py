@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -30,6 +30,10 @@ def _either(*names: str) -> Any:
 def _text(value: object) -> object:
     # JSON can spell half an emoji, which UTF-8 cannot hold.
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
+def _word(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _name(value: object) -> object:
@@ -105,8 +109,10 @@ class ExportedIssue(_Part):
     author: _Name | None = _either("author", "user")
     labels: Annotated[tuple[_Name, ...], BeforeValidator(_listed)] = ()
     comments: Annotated[tuple[_Comment, ...], BeforeValidator(_comments)] = ()
-    state: str = "open"
-    state_reason: str | None = _either("state_reason", "stateReason")
+    state: Annotated[Literal["open", "closed", "merged"], BeforeValidator(_word)] | None = None
+    state_reason: Annotated[str, BeforeValidator(_word)] | None = _either(
+        "state_reason", "stateReason"
+    )
     created_at: _Moment = _either("created_at", "createdAt")
     closed_at: _Moment = _either("closed_at", "closedAt")
     merged_at: _Moment = _either("merged_at", "mergedAt")
@@ -133,13 +139,18 @@ class ExportedIssue(_Part):
         return found["home"] if found else None
 
     @property
+    def is_by_bot(self) -> bool:
+        author = self.author or ""
+        return author.endswith("[bot]") or author.startswith("app/")
+
+    @property
     def is_pull(self) -> bool:
         found = _WEB_URL.fullmatch(self.url or "")
         return bool(self.pull_request or self.is_merged or (found and found["kind"] == "pull"))
 
     @property
     def is_merged(self) -> bool:
-        return self._merge_time is not None or self.state.lower() == "merged"
+        return self._merge_time is not None or self.state == "merged"
 
     @property
     def _merge_time(self) -> datetime | None:
@@ -153,16 +164,15 @@ class ExportedIssue(_Part):
 
     def case(self, title: str) -> Case:
         """`title` is the redacted one."""
-        stated = "state" in self.model_fields_set
-        closed = self.is_merged or (self.state.lower() == "closed" if stated else self.closed_at)
-        reason = (self.state_reason or "").lower() if closed else ""
+        closed = self.is_merged or (self.state == "closed" if self.state else self.closed_at)
+        reason = self.state_reason if closed else None
         originals = (number for number in self.duplicate_of if number != self.number)
         return Case(
             self.number,
             title,
             kind="pull" if self.is_pull else "issue",
             state="closed" if closed else "open",
-            state_reason=reason or None,
+            state_reason=reason,
             created_at=self.created_at,
             closed_at=(self._merge_time or self.closed_at) if closed else None,
             fixed_by=next(iter(self.fixed_by), self._closer() if reason == "completed" else None),

@@ -84,8 +84,15 @@ def _repository_named(source: str, settings: Settings) -> str | None:
 def _fetch(full_name: str, settings: Settings) -> Iterator[Record | BadRecord]:
     from bot.github.reading import list_issues
 
-    for count, fields in enumerate(list_issues(full_name, settings), 1):
-        yield Record(f"record {count}", fields | {"repo": full_name})
+    count = 0
+    try:
+        for count, fields in enumerate(list_issues(full_name, settings), 1):
+            yield Record(f"record {count}", fields | {"repo": full_name})
+    except UserError as error:
+        if not count:
+            raise
+        # What came before a rate limit is worth scanning, and may have cost the hour's calls.
+        yield BadRecord(f"record {count + 1}", f"it and all later ones are unread. {error}")
 
 
 def _read_text(source: str) -> str:

@@ -57,6 +57,8 @@ def _syntax_problem(error: yaml.MarkedYAMLError) -> Problem:
     mark = (began_earlier and error.context_mark) or error.problem_mark
     if "'\\t'" in said:
         hint = "Use spaces, not tabs."
+    elif mark and "\N{NO-BREAK SPACE}" in str(mark.buffer):
+        hint = "The file holds no-break spaces, as text from a web page may. Use plain spaces."
     elif "single document" in said:
         hint = 'Remove the "---".'
     else:

@@ -1,12 +1,13 @@
 """Goes through a tracker in order, and examines each issue with only what was known then."""
 
 import heapq
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
-from bot.config import Config, Mode
+from bot.config import Config
 from bot.examination import Examiner, with_findings
 from bot.exports import ExportedRepository
 from classifiers.redaction import redact_report
@@ -15,15 +16,13 @@ from classifiers.values import Case, Examination, Related, Report, Tracker
 
 Action = Literal["comment", "label", "none"]
 
-_UNASKED: dict[Mode, Action] = {"comment": "comment", "label": "label"}
-
 
 @dataclass(frozen=True, slots=True)
 class Replayed:
     tracker: Tracker | None
     case: Case  # with its findings, in the state that it had when it was exported
     examination: Examination  # as of when it was opened
-    skipped: bool  # by its author or a label
+    skipped: bool  # a bot opened it, or the configuration skips its author or a label
     action: Action  # what ARK would have done unasked
 
 
@@ -32,7 +31,7 @@ def replay(
 ) -> Iterator[Replayed]:
     """Merged pull requests join the history, but are not yielded."""
     past = _Past()
-    unasked = _UNASKED.get(config.mode, "none")
+    allowance = _Allowance(config.max_comments_per_hour if config.mode == "comment" else 0)
     without_reviewer = config.model_copy(update={"reviewer": False})
     for issue in repository.issues:
         report = redact_report(issue.report())
@@ -41,10 +40,11 @@ def replay(
             past.add(case, report)
             continue
         past.advance_to(case.created_at)
-        skipped = config.skips(issue.author or "", issue.labels)
+        skipped = issue.is_by_bot or config.skips(issue.author or "", issue.labels)
+        volunteers = not skipped and config.mode in ("comment", "label")
         examination = examiner.examine(
             report,
-            config=without_reviewer if skipped or unasked == "none" else config,
+            config=config if volunteers else without_reviewer,
             history=past.history,
             number=case.number,
             related=related,
@@ -54,7 +54,9 @@ def replay(
         )
         case = with_findings(case, examination)
         past.add(case, report)
-        action = unasked if case.patterns and not skipped else "none"
+        action: Action = "none"
+        if volunteers and case.patterns:
+            action = "comment" if allowance.take(case.created_at) else "label"
         yield Replayed(repository.tracker, case, examination, skipped, action)
 
 
@@ -64,6 +66,24 @@ def _dated(related: Related, case: Case) -> Related:
     if related.recurrence and not (fixed and reported and fixed <= reported):
         return replace(related, recurrence=False)
     return related
+
+
+class _Allowance:
+    """The comments that ARK may post unasked in an hour."""
+
+    def __init__(self, per_hour: int) -> None:
+        self._per_hour = per_hour
+        self._posted: deque[datetime] = deque()
+
+    def take(self, now: datetime | None) -> bool:
+        if now is None:
+            return self._per_hour > 0
+        while self._posted and abs(now - self._posted[0]) >= timedelta(hours=1):
+            self._posted.popleft()
+        if len(self._posted) >= self._per_hour:
+            return False
+        self._posted.append(now)
+        return True
 
 
 class _Past:

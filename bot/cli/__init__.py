@@ -9,6 +9,8 @@ import typer
 from bot.cli import config, jobs
 from bot.cli.backfill import backfill
 from bot.cli.diagnose import diagnose
+from bot.cli.digest import digest
+from bot.cli.doctor import doctor
 from bot.cli.evaluate import evaluate
 from bot.cli.export import export
 from bot.cli.scan import scan
@@ -25,8 +27,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(serve)
+app.command()(doctor)
 app.command()(diagnose)
 app.command()(scan)
+app.command()(digest)
 app.command()(backfill)
 app.command()(export)
 app.command()(train)

@@ -65,5 +65,7 @@ def scan(
     else:
         print(summary.text())
     if count := len(export.bad_records):
-        warn(f"{count:,} bad {'record was' if count == 1 else 'records were'} left out.")
+        warn(
+            f"The scan is incomplete: see the {count:,} bad record{'s' * (count > 1)} named above."
+        )
         raise typer.Exit(1)

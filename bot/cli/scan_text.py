@@ -52,6 +52,7 @@ class Summary:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._issues = self._skipped = self._likely = self._only_possible = 0
+        self._commented = 0
         # Issues, so one with two patterns of a family counts once for the family.
         self._by_name_and_level: Counter[tuple[str, str]] = Counter()
 
@@ -62,6 +63,7 @@ class Summary:
             return
         case = replayed.case
         self._likely += bool(case.patterns)
+        self._commented += replayed.action == "comment"
         self._only_possible += bool(case.possible and not case.patterns)
         for level, patterns in (("likely", case.patterns), ("possible", case.possible)):
             names = {*patterns, *(PATTERNS[pattern].family for pattern in patterns)}
@@ -80,8 +82,10 @@ class Summary:
                 f"{_issues(self._only_possible)} had only a possible finding, which ARK keeps for "
                 "/ark diagnose and the digest."
             )
+        if self._config.mode == "comment" and (held := self._likely - self._commented):
+            lines.append(f"{_issues(held)} would have got only labels, past the hourly cap.")
         if self._skipped:
-            lines.append(f"{_issues(self._skipped)} skipped by author or label.")
+            lines.append(f"{_issues(self._skipped)} skipped: from a bot, or by author or label.")
         return "\n".join(lines)
 
     def _row(self, name: str, indent: str = "") -> str:
@@ -91,13 +95,16 @@ class Summary:
         return f"{indent + name:22}{likely:8,}{possible:10,}"
 
     def _verdict(self) -> str:
-        share = f"{self._likely:,} ({self._likely / self._issues:.1%})"
+        share = self._share(self._likely)
         return {
-            "comment": f"ARK would have commented on {share}.",
+            "comment": f"ARK would have commented on {self._share(self._commented)}.",
             "label": f"ARK would have labelled {share}, and commented on none.",
             "on-command": f"ARK would have waited to be asked; {share} had a likely finding.",
             "off": f"ARK is off and would have done nothing; {share} had a likely finding.",
         }[self._config.mode]
+
+    def _share(self, count: int) -> str:
+        return f"{count:,} ({count / self._issues:.1%})"
 
 
 def _issues(count: int) -> str:

@@ -68,6 +68,10 @@ def test_a_file_saved_on_windows(encoding):
     assert parse_config(saved) == parse_config(EVERYTHING.encode())
 
 
+def test_a_label_copied_from_a_web_page_still_matches():
+    assert parse_config("skip_labels: help\u00a0wanted".encode()).skips("ada", ["help wanted"])
+
+
 def test_yaml_guesses_no_types():
     config = parse_config(b"mode: off\nskip_labels: [no, 1.10, 2026-01-01]\nskip_authors: 007")
     assert config.mode == "off"
@@ -122,6 +126,7 @@ def test_skips(author, labels, skipped):
         ("digest:\n  timezone: GMT+8", 2, "Use a name such as"),
         ("digest:\n\thour: 3", 2, "not tabs"),
         ("mode: 'off\nreviewer: no\n", 1, "Not valid YAML"),
+        ("mode:\u00a0off\nreviewer: no", 2, "no-break spaces"),
         ("- mode: off", 1, '"key: value"'),
         ("mode: " + "[" * 5000, None, "nested too deeply"),
         ('mode: "\\UFFFFFFFF"', None, "UTF-8"),

@@ -168,6 +168,7 @@ def test_repositories_may_share_numbers():
         (b"2026-01-01 a stray line", "not valid JSON"),
         (b"[warning] a stray line", "not valid JSON"),
         (b'{"a":' * 100_000, "nested too deeply"),
+        (b'{"number": 9, "title": "x", "state": "done"}', "state: Input should be 'open'"),
         (b'{"number": 9}', "title: missing"),
         (b'{"number": true, "title": "x"}', "number: should be a whole number"),
         (b'{"number": 9, "title": "x", "created_at": "01/02/2026"}', "created_at"),
@@ -234,3 +235,16 @@ def test_a_file_that_is_no_export(content, said, monkeypatch):
 def test_a_missing_file_is_not_taken_for_a_repository():
     with pytest.raises(UserError, match=r"Cannot read data/issues\.json"):
         read_source("data/issues.json", Settings(github_api_url="http://127.0.0.1:9"))
+
+
+def test_what_github_gave_before_a_rate_limit_is_kept(github):
+    repo = github.add_repository()
+    for _ in range(101):
+        repo.add_issue("Typo")
+    github.faults.fail("GET", "/issues", status=None)  # lets the first page through
+    github.faults.fail("GET", "/issues", status=429, headers={"retry-after": "600"}, times=9)
+    export = read_source(f"{github.url}/{repo.full_name}", Settings(github_api_url=github.url))
+    assert export.issue_count == 100
+    [unread] = export.bad_records
+    assert unread.position == "record 101"
+    assert "rate limit" in unread.reason

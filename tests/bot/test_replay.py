@@ -54,6 +54,16 @@ def test_a_pull_request_is_found_once_merged_and_never_examined():
     assert link(answers[7], 1).case.kind == "pull"
 
 
+def test_bots_issues_are_left_alone():
+    answers = replayed(issue(1, user={"login": "ci[bot]"}), issue(2, author={"login": "app/ci"}))
+    assert [(one.skipped, one.action) for one in answers.values()] == [(True, "none")] * 2
+
+
+def test_past_the_hourly_cap_an_issue_gets_only_labels():
+    answers = replayed(issue(1), issue(2, created_at=day(1)), issue(3), max_comments_per_hour=1)
+    assert [one.action for one in answers.values()] == ["comment", "label", "comment"]
+
+
 def test_titles_are_redacted():
     [answer] = replayed(issue(1, title="Fails with ghp_" + "a1B2" * 9)).values()
     assert answer.case.title == "Fails with [redacted]"

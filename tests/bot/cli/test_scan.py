@@ -77,6 +77,7 @@ def test_a_maintainer_sees_the_findings_and_a_summary():
         ("skip_labels: question", ["#1"], "1 issue skipped"),
         ("ignore_patterns: stale-lock", [], "commented on 0"),
         ("mode: label\nlabels: {stale-lock: wedged}", ["#1", "#4"], "labels   wedged"),
+        ("max_comments_per_hour: 0", ["#1", "#4"], "2 issues would have got only labels"),
         ("mode: off", [], "would have done nothing"),
     ],
 )
