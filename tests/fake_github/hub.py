@@ -20,6 +20,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from tests.fake_github import api
 from tests.fake_github.faults import Faults
 from tests.fake_github.files import Files
+from tests.fake_github.registration import Registration
 from tests.fake_github.state import Installation, Repo, next_id, timestamp, user
 
 MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "app.yml").read_text(encoding="utf-8"))
@@ -61,6 +62,7 @@ class FakeGitHub:
         self.installations, self.repos, self.tokens, self.quota_headers = {}, {}, {}, {}
         self.calls, self.deliveries = [], []
         self.faults, self.files = Faults(), Files()
+        self.registration = Registration(self)
         self.webhook_url = None
         self._client = httpx.Client(trust_env=False, timeout=10)
         self._echoes = ThreadPoolExecutor(1)
@@ -69,6 +71,7 @@ class FakeGitHub:
         app = web.Application(middlewares=[self._observe], client_max_size=2**22)
         app[api.HUB] = self
         self.files.add_routes(app.router)
+        self.registration.add_routes(app.router)
         app.add_routes(api.routes)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         self._loop = asyncio.new_event_loop()

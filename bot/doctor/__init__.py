@@ -1,0 +1,1 @@
+"""`ark doctor`. It contacts only GitHub's API, the database and the reviewer."""

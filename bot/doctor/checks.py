@@ -1,0 +1,77 @@
+"""All the checks in order, and those that need no GitHub."""
+
+from bot.doctor.registration import check_github
+from bot.doctor.results import Checked, Result, Results, run, skip
+from bot.errors import UserError
+from bot.examination import open_reviewer
+from bot.settings import Settings, load_settings
+from bot.store.database import Database, open_database
+from bot.store.jobs import JobStore
+from bot.store.repositories import RepositoryStore
+from classifiers.redaction import redact
+
+
+def run_checks() -> Checked:
+    """Each result with the name of its check, as soon as it is known."""
+    try:
+        settings = load_settings()
+    except UserError as error:
+        yield "settings", Result("fail", str(error), "Correct it. Every other check needs it.")
+        return
+    yield from check_github(settings)
+    opened: list[Database] = []
+    try:
+        yield from run("database", _database(settings, opened))
+        if opened:
+            yield from run("jobs", _jobs(opened[0]))
+            yield from run("config", _configs(opened[0]))
+        else:
+            yield from skip(("jobs", "config"), "Needs the database.")
+        yield from run("reviewer", _reviewer(settings, opened[0] if opened else None))
+    finally:
+        for database in opened:
+            database.close()
+
+
+def _database(settings: Settings, opened: list[Database]) -> Results:
+    try:
+        opened.append(open_database(settings.database_url.get_secret_value(), create=False))
+    except UserError as error:
+        remedy = "Check ARK_DATABASE_URL, and that `ark serve` starts with it."
+        yield Result("fail", redact(str(error)), remedy)
+        return
+    file = opened[0].sqlite_file
+    yield Result("ok", f"SQLite, in {file}." if file else "PostgreSQL.")
+
+
+def _jobs(database: Database) -> Results:
+    backlog = JobStore(database).backlog()
+    if count := sum(one.jobs for one in backlog if one.state == "set-aside"):
+        remedy = "`ark jobs` shows why. Mend that, then run `ark jobs retry --all`."
+        yield Result("warn", f"{count} set aside after failing repeatedly.", remedy)
+    else:
+        yield Result("ok", "None is set aside.")
+
+
+def _configs(database: Database) -> Results:
+    repositories = RepositoryStore(database).all()
+    broken = {one.full_name: one.config_problems for one in repositories if one.config_problems}
+    for name, ((line, problem), *others) in broken.items():
+        yield Result(
+            "warn",
+            f"{name}, line {line} of .github/ark.yml: {problem}"
+            + (f" ({len(others)} more)" if others else ""),
+            "Mend it with `ark config check FILE`. The last good configuration holds meanwhile.",
+        )
+    if not broken:
+        yield Result("ok", "No problem is known in any .github/ark.yml.")
+
+
+def _reviewer(settings: Settings, database: Database | None) -> Results:
+    reviewer = open_reviewer(settings, database)
+    if reviewer is None:
+        yield Result("skip", "Off, as by default.")
+    elif problem := reviewer.check():
+        yield Result("fail", problem, "Or unset ARK_REVIEWER_URL and ARK_REVIEWER_MODEL.")
+    else:
+        yield Result("ok", f"{settings.reviewer_model} answers as asked.")

@@ -1,0 +1,129 @@
+"""The set-up form's answers, checked and turned into what GitHub is sent."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from urllib.parse import SplitResult, urlsplit
+
+from pydantic import HttpUrl, ValidationError
+
+from bot.errors import UserError
+from bot.manifest import Manifest
+from bot.settings import Settings
+from bot.setup import addresses
+
+FIELDS = ("name", "webhook", "organisation", "server")
+MAX_NAME_CHARS = 34  # GitHub's limit
+ORGANISATION = re.compile(r"[A-Za-z0-9][\w-]{0,38}", re.ASCII)
+
+
+class BadAnswers(Exception):
+    def __init__(self, problems: dict[str, str]) -> None:
+        self.problems = problems  # by field
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    webhook_url: str
+    organisation: str  # empty for a personal account
+    api_url: str
+    web_url: str
+
+    @property
+    def apps_url(self) -> str:
+        """Where GitHub lists the owner's Apps."""
+        owner = f"/organizations/{self.organisation}" if self.organisation else ""
+        return f"{self.web_url}{owner}/settings/apps"
+
+    def manifest_json(self, manifest: Manifest, redirect_url: str) -> str:
+        chosen = {
+            "name": self.name,
+            # GitHub requires a home page, and may show it. So it is not the webhook's address.
+            "url": f"{self.web_url}/{self.organisation}",
+            "hook_attributes": {"url": self.webhook_url, "active": True},
+            "redirect_url": redirect_url,
+        }
+        return manifest.model_copy(update=chosen).model_dump_json()
+
+
+def asks_for_server(settings: Settings) -> bool:
+    """An answer could not override the environment at the next start."""
+    return "github_api_url" not in settings.model_fields_set
+
+
+def read_plan(answers: Mapping[str, str], settings: Settings) -> Plan:
+    problems: dict[str, str] = {}
+
+    def read(field: str, reader: Callable[[str], str]) -> str:
+        try:
+            return reader(answers[field].strip())
+        except UserError as error:
+            problems[field] = str(error)
+            return ""
+
+    if asks_for_server(settings) and (api_url := read("server", _api_url)):
+        settings = settings.model_copy(update={"github_api_url": api_url})
+    plan = Plan(
+        name=read("name", _name),
+        webhook_url=read("webhook", _webhook_url),
+        organisation=read("organisation", _organisation),
+        api_url=settings.github_api_url,
+        web_url=settings.github_web_url,
+    )
+    both_known = not problems.keys() & {"server", "webhook"}
+    if both_known and addresses.is_out_of_reach(plan.webhook_url, plan.web_url):
+        problems["webhook"] = "GitHub cannot reach this address. Give a public one, or a tunnel's."
+    if problems:
+        raise BadAnswers(problems)
+    return plan
+
+
+def _name(text: str) -> str:
+    name = " ".join(text.split())
+    if not (name.isprintable() and any(map(str.isalnum, name))):
+        raise UserError("Give the App a name, such as “ARK for Acme”.")
+    if len(name) > MAX_NAME_CHARS:
+        raise UserError(f"GitHub allows {MAX_NAME_CHARS} characters. This has {len(name)}.")
+    return name
+
+
+def _organisation(text: str) -> str:
+    login = text.removeprefix("@")
+    if text and not ORGANISATION.fullmatch(login):
+        raise UserError("Give only the name in its address: acme for github.com/acme.")
+    return login
+
+
+def _webhook_url(text: str) -> str:
+    url = _url(text, "https://ark.example.com/webhook")
+    path = url.path.rstrip("/")
+    if addresses.host_of(url.geturl()) == addresses.RELAY and path in ("", "/new"):
+        raise UserError("Start a channel on smee.io, and give that channel's address.")
+    if path == "/setup":
+        raise UserError("That is the address of this page. The webhook's ends in /webhook.")
+    return url._replace(path=path or addresses.WEBHOOK_PATH).geturl()
+
+
+def _api_url(text: str) -> str:
+    if not text:
+        return ""
+    url = _url(text, "https://github.example.com")
+    origin, host = f"{url.scheme}://{url.netloc}", addresses.host_of(url.geturl())
+    if url.path.rstrip("/") not in ("", "/api/v3") or url.query:
+        raise UserError("Give only the server's address, such as https://github.example.com.")
+    if addresses.is_unencrypted(origin):
+        raise UserError("Use https: the App's private key travels over this connection.")
+    if host.endswith(".ghe.com"):
+        return f"https://api.{host.removeprefix('api.')}"
+    return "" if addresses.is_cloud(origin) else f"{origin}/api/v3"
+
+
+def _url(text: str, example: str) -> SplitResult:
+    try:
+        url = HttpUrl(text if "://" in text else f"https://{text}")
+    except ValidationError:
+        raise UserError(f"Give a web address, such as {example}.") from None
+    if url.username or url.password or url.fragment or len(text.split()) > 1:
+        raise UserError("Leave out spaces, a user name, a password and anything from # on.")
+    return urlsplit(str(url))
