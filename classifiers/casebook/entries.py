@@ -9,7 +9,7 @@ from typing import Any
 from classifiers.taxonomy import PATTERNS
 from classifiers.values import PublicCase
 
-MAX_FILE_BYTES = 20 * 2**20
+MAX_FILE_BYTES = 5 * 2**20
 
 _REQUIRED = ("url", "repo", "patterns", "summary")
 _OPTIONAL = ("fixes", "text", "signatures", "well_known")

@@ -1,22 +1,38 @@
 """Choosing the public cases that are worth a link."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from classifiers.casebook.entries import Entry, read_entries
 from classifiers.related.fingerprint import Fingerprint, read_report
 from classifiers.related.likeness import compare
-from classifiers.related.mentions import addresses, mentioned_addresses
-from classifiers.related.rarity import Rarity
+from classifiers.related.mentions import mentions_url
+from classifiers.related.passages import read_lines
+from classifiers.related.rarity import Rarity, information
+from classifiers.related.signatures import is_generic
 from classifiers.values import Diagnosis, PublicCase, Report
 
 SHIPPED = Path(__file__).with_name("cases.jsonl")
 
 MAX_SHOWN = 2
-FLOOR = 0.08
-FIX_BONUS = 1.3
-WELL_KNOWN_BONUS = 1.15
+FLOOR = 0.13  # on the cosine of the words
+FIX_FACTOR = 1.35
+WELL_KNOWN_FACTOR = 1.2
+SIGNATURE_BONUS = 0.3
+# An error that links a case with no finding behind it must belong to one program only.
+RARE_INFORMATION = 20.0
+
+_PLACEHOLDER = re.compile(r"<\w+>")
+
+
+@dataclass(frozen=True, slots=True)
+class _Message:
+    place: int  # of its entry
+    parts: tuple[str, ...]  # what stands between its placeholders, longest first
+    rare: bool
 
 
 class Casebook:
@@ -24,35 +40,83 @@ class Casebook:
         self._entries = entries
 
     def match(self, report: Report, diagnosis: Diagnosis) -> tuple[PublicCase, ...]:
-        patterns = {finding.pattern for finding in diagnosis.findings}
-        places = [i for i, e in enumerate(self._entries) if patterns.intersection(e.case.patterns)]
-        if not places:
-            return ()
-        fingerprints, rarity = self._indexed
-        fingerprint = read_report(report).fingerprint
-        likeness = compare(fingerprint, [fingerprints[i] for i in places], rarity)
-        mentioned = mentioned_addresses(report)
-        scored = [
-            (
-                cosine
-                * (FIX_BONUS if entry.case.fixes else 1)
-                * (WELL_KNOWN_BONUS if entry.well_known else 1),
-                entry.case,
-            )
-            for place, cosine in zip(places, likeness["text"], strict=True)
-            if cosine >= FLOOR
-            and not mentioned & addresses((entry := self._entries[place]).case.url)
+        """At most two cases, best first; with two findings, one for each where there is one."""
+        # Beside a likely finding a comment may leave the possible ones out.
+        patterns = set(diagnosis.patterns("likely") or diagnosis.patterns("possible"))
+        scores = self._scores(report, patterns)
+        ranked = [
+            case
+            for place in sorted(scores, key=lambda place: -scores[place])
+            if not mentions_url(report, (case := self._entries[place].case).url, *case.fixes)
         ]
-        return tuple(case for _, case in sorted(scored, key=lambda pair: -pair[0])[:MAX_SHOWN])
+        if not ranked:
+            return ()
+        best, *rest = ranked
+        uncovered = patterns.difference(best.patterns)
+        rest.sort(key=lambda case: uncovered.isdisjoint(case.patterns))
+        return (best, *rest)[:MAX_SHOWN]
+
+    def _scores(self, report: Report, patterns: set[str]) -> dict[int, float]:
+        """By entry, for those above the floor."""
+        messages = self._messages_in(report)
+        same_error = {message.place for message in messages}
+        places = {message.place for message in messages if message.rare}
+        if patterns:
+            places.update(
+                place
+                for place, entry in enumerate(self._entries)
+                if patterns.intersection(entry.case.patterns)
+            )
+        if not places:
+            return {}
+        fingerprints, rarity = self._indexed
+        candidates = [fingerprints[place] for place in sorted(places)]
+        cosines = compare(read_report(report).fingerprint, candidates, rarity)["text"]
+        closeness = {
+            place: cosine + SIGNATURE_BONUS * (place in same_error)
+            for place, cosine in zip(sorted(places), cosines.tolist(), strict=True)
+        }
+        return {
+            place: close * _standing(self._entries[place])
+            for place, close in closeness.items()
+            if close >= FLOOR
+        }
+
+    def _messages_in(self, report: Report) -> list[_Message]:
+        text = "\n".join((report.title, *(line.text for line in read_lines(report)))).lower()
+        return [
+            message
+            for message in self._messages
+            if message.parts[0] in text
+            and any(all(part in line for part in message.parts) for line in text.split("\n"))
+        ]
+
+    @cached_property
+    def _messages(self) -> list[_Message]:
+        messages = []
+        for place, entry in enumerate(self._entries):
+            for signature in entry.signatures:
+                pieces = (piece.strip(" .:") for piece in _PLACEHOLDER.split(signature))
+                parts = sorted(filter(None, pieces), key=len, reverse=True)
+                words = " ".join(parts)
+                if parts and not is_generic(words.lower()):
+                    rare = information(words) >= RARE_INFORMATION
+                    messages.append(_Message(place, tuple(map(str.lower, parts)), rare))
+        return messages
 
     @cached_property
     def _indexed(self) -> tuple[list[Fingerprint], Rarity]:
+        """Made on first use, since most reports have no finding."""
         reports = (Report(entry.case.summary, entry.text) for entry in self._entries)
         fingerprints = [read_report(report).fingerprint for report in reports]
         rarity = Rarity()
         for fingerprint in fingerprints:
             rarity.count(fingerprint.term_array(), 1)
         return fingerprints, rarity
+
+
+def _standing(entry: Entry) -> float:
+    return (FIX_FACTOR if entry.case.fixes else 1) * (WELL_KNOWN_FACTOR if entry.well_known else 1)
 
 
 def load_casebook(extra: Path | None = None) -> Casebook:

@@ -25,9 +25,9 @@ SAME_ERROR_FLOOR = 0.025
 MIN_SHARED_WORDS = 3
 # One line of two long logs is no shared symptom.
 MIN_ERROR_COSINE = 0.25
-# Floors on the wording, for a pattern that is likely on both sides, or only possible on one.
-MECHANISM_FLOOR = 0.03
-POSSIBLE_MECHANISM_FLOOR = 0.15
+# Floors on the wording, for the best case whose pattern is likely on both sides, and for others.
+MECHANISM_FLOOR = 0.05
+CLOSE_MECHANISM_FLOOR = 0.15
 
 
 class Search:
@@ -157,15 +157,17 @@ class Search:
 def _same_mechanism(
     matches: Sequence[Match], cases: Mapping[int, Case], diagnosis: Diagnosis
 ) -> Iterator[Related]:
-    for match in matches:
+    sure_floor = MECHANISM_FLOOR
+    for match in sorted(matches, key=lambda match: -match.wording):
         case = cases[match.number]
         if case.verdict == "dismissed":
             continue
         for finding in diagnosis.findings:
             sure = finding.level == "likely" and finding.pattern in case.patterns
-            floor = MECHANISM_FLOOR if sure else POSSIBLE_MECHANISM_FLOOR
+            floor = sure_floor if sure else CLOSE_MECHANISM_FLOOR
             if finding.pattern in case.patterns + case.possible and match.wording >= floor:
                 yield Related(case, match.score, True, "same-mechanism", finding.pattern)
+                sure_floor = CLOSE_MECHANISM_FLOOR
                 break
 
 

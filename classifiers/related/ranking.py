@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,13 +15,12 @@ from classifiers.related.postings import Floats
 
 # Two linear models over `features`, written by benchmarks/related_fit.py.
 WEIGHTS = Path(__file__).with_name("weights.json")
-POOL = 80
+POOL = 64
 CROWD_PLACE = 12
 CROWD_RANGE = (0.05, 0.45)
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
     number: int
     score: float  # orders the candidates
     strength: float  # decides whether a link is worth showing
@@ -39,8 +38,8 @@ def rank(index: Index, report: Fingerprint, number: int, candidates: Sequence[in
     scores = _predict(_models()["order"], inputs)
     strengths = _predict(_models()["strength"], inputs)
     columns = (scores, strengths, measures["text"], measures["errors"], measures["shared words"])
-    matches = list(map(Match, candidates, *(column.tolist() for column in columns)))
-    return [matches[place] for place in np.argsort(-scores, kind="stable")]
+    order = np.argsort(-scores, kind="stable")
+    return list(map(Match, *(np.take(column, order).tolist() for column in (candidates, *columns))))
 
 
 def features(measures: Measures, distances: Floats) -> Measures:

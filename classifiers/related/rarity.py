@@ -17,7 +17,6 @@ UNLISTED_SHARE = 0.002
 
 BUCKETS = 1 << 20
 TITLE_BUCKETS = 1 << 17
-TITLE_POWER = 0.45
 
 Weights = NDArray[np.float32]
 
@@ -25,8 +24,7 @@ Weights = NDArray[np.float32]
 class Rarity:
     def __init__(self) -> None:
         self.reports = 0
-        self._holders = np.zeros(BUCKETS, np.int32)
-        self._titles = np.zeros(TITLE_BUCKETS, np.int32)
+        self._holders, self._titles = (prior.copy() for prior in _priors())
 
     @property
     def nbytes(self) -> int:
@@ -35,12 +33,12 @@ class Rarity:
     def count(self, terms: Terms, reports: int) -> None:
         """Takes in the terms of so many reports, or with a negative number takes them out."""
         self.reports += reports
-        step = np.int32(1 if reports > 0 else -1)
+        step = np.float32(1 if reports > 0 else -1)
         np.add.at(self._holders, _buckets(terms), step)
         in_title = terms[_is_word(terms) & (terms & IN_TITLE > 0)]
         np.add.at(self._titles, _buckets(in_title) & TITLE_BUCKETS - 1, step)
 
-    def holders(self, terms: Terms) -> NDArray[np.int32]:
+    def holders(self, terms: Terms) -> Weights:
         return self._holders[_buckets(terms)]
 
     def weigh(self, terms: Terms) -> tuple[Weights, Weights]:
@@ -50,15 +48,14 @@ class Rarity:
         That silences an issue form's words and a log's, however rare.
         """
         buckets = _buckets(terms)
-        title_buckets = buckets & TITLE_BUCKETS - 1
-        prior_holders, prior_titles = _priors()
-        holders = self._holders.take(buckets).astype(np.float32) + prior_holders.take(buckets)
-        titles = self._titles.take(title_buckets).astype(np.float32)
-        titles += prior_titles.take(title_buckets)
+        holders = self._holders.take(buckets)
         total = np.float32(self.reports + PRIOR_REPORTS + 2)
         rarity = np.maximum(1 - np.log(np.maximum(holders, 1)) / np.log(total), np.float32(0.01))
-        title_share = (np.minimum(titles, holders) + 0.6) / (holders + 4)
-        return rarity, np.where(_is_word(terms), rarity * title_share**TITLE_POWER, rarity)
+        words = np.flatnonzero(_is_word(terms))
+        holders, titles = holders[words], self._titles.take(buckets[words] & TITLE_BUCKETS - 1)
+        weights = rarity.copy()
+        weights[words] *= np.sqrt((np.minimum(titles, holders) + 0.6) / (holders + 4))
+        return rarity, weights
 
 
 def information(text: str) -> float:
@@ -82,4 +79,5 @@ def _priors() -> tuple[Weights, Weights]:
     for stem, (share, title_share) in json.loads(COMMON_WORDS.read_bytes()).items():
         holders[hash_text(stem) % BUCKETS] = share * PRIOR_REPORTS
         titles[hash_text(stem) % TITLE_BUCKETS] = title_share * PRIOR_REPORTS
-    return holders, titles
+    # In sixteenths, counting up and down is exact, so that replicas agree whatever they saw.
+    return np.round(holders * 16) / 16, np.round(titles * 16) / 16

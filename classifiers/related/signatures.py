@@ -41,6 +41,7 @@ _WORD = re.compile(r"[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+")
 _VARYING = re.compile(r"[\d/\\@=]")
 _PUNCTUATION = "\"'`.,:;!?()[]{}<>*-#$"
 _LEVELS = frozenset(("error", "warn", "warning", "fatal", "severe", "critical", "err"))
+_LOG_PREFIX = re.compile(r"^(?:\s+|\d[\d:.,/TZ+-]*\s|\[[^\[\]]*\]|(?:ERROR|FATAL|WARN\w*)\s)*+")
 _FRAME = re.compile(
     r"at (?:async )?([\w$.<>/]{3,200}) ?\("  # Java, JavaScript, .NET
     r"|File \"[^\"]{1,300}\", line \d+, in (\w+)"  # Python
@@ -84,8 +85,8 @@ def message_signatures(message: str, source: str) -> Iterator[Signature]:
         ]
         while words and words[0] in _LEVELS:
             del words[0]
-        if len(words) >= MIN_WORDS and not _is_generic(text := " ".join(words)):
-            yield _signature(text, source, clause.strip(' \t"{}>'))
+        if len(words) >= MIN_WORDS and not is_generic(text := " ".join(words)):
+            yield _signature(text, source, _LOG_PREFIX.sub("", clause).strip(' \t"{}>'))
     for name in _ERROR_NAME.findall(message):
         if not _generic_errors().fullmatch(name.lower()):
             yield _signature(name, source, name)
@@ -106,7 +107,7 @@ def _signature(words: str, source: str, quote: str) -> Signature:
     return Signature(int.from_bytes(digest), words, source, quote)
 
 
-def _is_generic(text: str) -> bool:
+def is_generic(text: str) -> bool:
     rest, found = _generic_errors().subn("", text)
     return found > 0 and len(rest.split()) <= MIN_WORDS
 
