@@ -32,7 +32,7 @@ def test_it_opens_with_the_week_in_figures():
 
     assert text.startswith(
         "2 new hazards among the 40 issues opened from 2026-07-20 to 2026-07-26; the week before "
-        "had 1.\n1 may have come back after a fix · 1 closed · 2 open in all\n"
+        "had 1.\n1 may have come back after a fix · 1 closed · 2 hazards open in all\n"
     )
 
 

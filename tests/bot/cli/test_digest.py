@@ -47,7 +47,7 @@ def test_an_earlier_week_knows_nothing_of_what_came_later():
 
     then, now = run(source, "--week", "2026-W30").stdout, run(source).stdout
 
-    assert "1 open in all" in then
+    assert "1 hazard open in all" in then
     assert "`#2`" not in then
     assert "`#3`" not in then
     assert "Matches issue `#1`" in now
