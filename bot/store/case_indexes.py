@@ -46,7 +46,7 @@ class _Copy:
 
     def _read_changes(self, connection: Connection) -> None:
         changes = select(
-            cases.c["number", "terms", "errors", "patterns", "possible", "verdict"]
+            cases.c["number", "kind", "terms", "errors", "patterns", "possible", "verdict"]
         ).where(
             cases.c.repository_id == self._repository_id,
             cases.c.revision > self._revision,
@@ -55,9 +55,13 @@ class _Copy:
         for rows in connection.execute(changes.execution_options(yield_per=BATCH)).partitions():
             self.index.add(
                 index_entry(
-                    number, Fingerprint(terms, errors), f"{patterns} {possible}".split(), verdict
+                    number,
+                    kind,
+                    Fingerprint(terms, errors),
+                    f"{patterns} {possible}".split(),
+                    verdict,
                 )
-                for number, terms, errors, patterns, possible, verdict in rows
+                for number, kind, terms, errors, patterns, possible, verdict in rows
             )
 
 

@@ -1,9 +1,10 @@
 """What a repository's past can say about a report."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from classifiers.related.fingerprint import Fingerprint, Reading, read_report
+from classifiers.related.fixes import mended_patterns
 from classifiers.related.index import Entry, Index
 from classifiers.related.links import Search
 from classifiers.related.precedents import find_precedents
@@ -25,10 +26,18 @@ class History(Protocol):
 
 
 def index_entry(
-    number: int, fingerprint: Fingerprint, patterns: Collection[str], verdict: Verdict | None
+    number: int,
+    kind: str,
+    fingerprint: Fingerprint,
+    patterns: Sequence[str],
+    verdict: Verdict | None,
 ) -> Entry:
-    kept = () if verdict == "dismissed" else tuple(patterns)
-    return Entry(number, fingerprint, kept, judged=verdict is not None)
+    """`patterns` are the case's likely and possible ones."""
+    if verdict == "dismissed":
+        patterns = ()
+    elif kind == "pull":
+        patterns = (*patterns, *mended_patterns(fingerprint))
+    return Entry(number, fingerprint, tuple(patterns), judged=verdict is not None)
 
 
 class MemoryHistory:
@@ -43,7 +52,7 @@ class MemoryHistory:
         """Adds a case, or replaces the one with its number."""
         fingerprint = self._read(report).fingerprint
         patterns = case.patterns + case.possible
-        self._index.add([index_entry(case.number, fingerprint, patterns, case.verdict)])
+        self._index.add([index_entry(case.number, case.kind, fingerprint, patterns, case.verdict)])
         self._cases[case.number] = case
 
     def related(

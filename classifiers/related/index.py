@@ -41,7 +41,7 @@ EMPHASIS = (np.log2(1 + (_FLAGS & MAX_COUNT)) ** 0.7 + 2.0 * (_FLAGS & IN_TITLE 
 class Entry:
     number: int
     fingerprint: Fingerprint
-    patterns: tuple[str, ...] = ()  # likely or possible, and not dismissed
+    patterns: tuple[str, ...] = ()  # that it may show or mend
     judged: bool = False  # has a maintainer's verdict
 
 

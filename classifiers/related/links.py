@@ -25,9 +25,11 @@ SAME_ERROR_FLOOR = 0.025
 MIN_SHARED_WORDS = 3
 # One line of two long logs is no shared symptom.
 MIN_ERROR_COSINE = 0.25
-# Floors on the wording, for the best case whose pattern is likely on both sides, and for others.
+# Floors on the wording, for the best case whose pattern is likely on both sides, for further
+# such cases, and for those where it is only possible.
 MECHANISM_FLOOR = 0.05
-CLOSE_MECHANISM_FLOOR = 0.15
+FURTHER_MECHANISM_FLOOR = 0.15
+DOUBTFUL_MECHANISM_FLOOR = 0.22
 
 
 class Search:
@@ -107,7 +109,7 @@ class Search:
         written: datetime | None,
     ) -> dict[int, Related]:
         symptoms = self._new(self._same_symptom(matches, cases), [])[:MAX_SHOWN]
-        mechanisms = self._new(_same_mechanism(matches, cases, diagnosis), symptoms)
+        mechanisms = self._new(self._same_mechanism(matches, cases, diagnosis), symptoms)
         # Look-alikes leave one place for the link that no search by words would find.
         symptoms = symptoms[: MAX_SHOWN - bool(mechanisms)]
         links = [replace(link, recurrence=_was_fixed(link.case, written)) for link in symptoms]
@@ -124,6 +126,21 @@ class Search:
                 yield Related(cases[match.number], match.score, True, "same-error", error)
             elif match.strength >= FLOOR and match.shared_words >= MIN_SHARED_WORDS:
                 yield Related(cases[match.number], match.score, True, "similar-text")
+
+    def _same_mechanism(
+        self, matches: Sequence[Match], cases: Mapping[int, Case], diagnosis: Diagnosis
+    ) -> Iterator[Related]:
+        sure_floor = MECHANISM_FLOOR
+        for match in sorted(matches, key=lambda match: -match.wording):
+            case = cases[match.number]
+            for finding in diagnosis.findings:
+                if finding.pattern not in self._index[match.number].patterns:
+                    continue
+                sure = finding.level == "likely" and finding.pattern in case.patterns
+                if match.wording >= (sure_floor if sure else DOUBTFUL_MECHANISM_FLOOR):
+                    yield Related(case, match.score, True, "same-mechanism", finding.pattern)
+                    sure_floor = FURTHER_MECHANISM_FLOOR
+                    break
 
     def _new(self, links: Iterator[Related], taken: Sequence[Related]) -> list[Related]:
         """The links, led to their originals, that tell the reader something new."""
@@ -152,23 +169,6 @@ class Search:
                 break
             case = chain[target] = original
         return case
-
-
-def _same_mechanism(
-    matches: Sequence[Match], cases: Mapping[int, Case], diagnosis: Diagnosis
-) -> Iterator[Related]:
-    sure_floor = MECHANISM_FLOOR
-    for match in sorted(matches, key=lambda match: -match.wording):
-        case = cases[match.number]
-        if case.verdict == "dismissed":
-            continue
-        for finding in diagnosis.findings:
-            sure = finding.level == "likely" and finding.pattern in case.patterns
-            floor = sure_floor if sure else CLOSE_MECHANISM_FLOOR
-            if finding.pattern in case.patterns + case.possible and match.wording >= floor:
-                yield Related(case, match.score, True, "same-mechanism", finding.pattern)
-                sure_floor = CLOSE_MECHANISM_FLOOR
-                break
 
 
 def _one_story(first: Case, second: Case) -> bool:
