@@ -20,7 +20,7 @@ def redact(text: str) -> str:
     """Masks secrets and drops colour codes and NULs. Every line keeps its number."""
     data = text.encode(errors="replace")
     # Colour codes go first, because one may stand in the middle of a token.
-    if _HAS_NOT_TEXT.finds(data):
+    if _HAS_NOT_TEXT.find(data):
         data = _replace(data, (match.span() for match in _NOT_TEXT.finditer(data)), b"")
     for rule in _RULES:
         data = _replace(data, rule.secrets(data), _MASK)
@@ -54,20 +54,22 @@ def _replace(data: bytes, spans: Iterable[tuple[int, int]], mask: bytes) -> byte
 @dataclass(frozen=True, slots=True)
 class _Rule:
     lead: Scanner
-    # Reads on from the end of the lead; its last group is the secret. Without it, the lead is.
-    value: re.Pattern[bytes] | None = None
+    value: re.Pattern[bytes]  # reads on from the lead; its last group, if any, is the secret
     is_secret: Callable[[bytes, re.Match[bytes]], bool] = lambda lead, value: True
+    within_lead: bool = False  # the lead is the whole find, and `value` picks from it
 
     def secrets(self, data: bytes) -> Iterator[tuple[int, int]]:
-        done = 0
-        for start, end in self.lead.spans(data):
-            if self.value is None:
-                yield start, end
-            elif start >= done and (value := self.value.match(data, end)):
-                secret = value.lastindex or 0
-                if _MASK[:-1] not in value[secret] and self.is_secret(data[start:end], value):
-                    done = value.end(secret)
-                    yield value.span(secret)
+        position = 0
+        while lead := self.lead.find(data, position):
+            start, position = lead
+            if self.within_lead:
+                value = self.value.match(data, start, position)
+            else:
+                value = self.value.match(data, position)
+            if value and self.is_secret(data[start:position], value):
+                secret = value.span(value.lastindex or 0)
+                position = max(position, secret[1])
+                yield secret
 
 
 _PLACEHOLDER = re.compile(
@@ -80,6 +82,10 @@ _PLACEHOLDER = re.compile(
 )
 _CODE = re.compile(rb"[*&]?[A-Za-z_][A-Za-z_]*(?:(?:\.|::|->)[A-Za-z_]+)+|[A-Za-z_][\w.]*[(\[].*")
 _WORDS = re.compile(rb"[A-Za-z][a-z]+(?:[A-Z_-][a-z]+)*[.:!?]?|[A-Z_]+|[\x80-\xff]+")
+_AFTER_A_FLAG = re.compile(
+    rb"-.*|(?:flag|option|arg(?:ument)?|param(?:eter)?|switch|is|was|and|or|to|in|on|for|with|does"
+    rb"|should|when|but|as|if|works|fails)s?[.:]?"
+)
 _PROSE_FOLLOWS = re.compile(rb" [A-Za-z]+\b(?![=:_])")
 _PASSWORD_KEY = re.compile(rb"(?i)pass|pwd|\xe5\xaf\x86\xe7\xa0\x81")
 # These name a position or an owner, and diagnosis needs to see whether they change.
@@ -95,8 +101,11 @@ def _is_assigned_secret(lead: bytes, match: re.Match[bytes]) -> bool:
         return True
     if _PLACEHOLDER.fullmatch(value.rstrip(b".")) or _PUBLIC_KEY.match(lead):
         return False
+    is_flag = lead.lstrip().startswith(b"-") and lead.rstrip()[-1:].isalpha()
+    if is_flag and _AFTER_A_FLAG.fullmatch(value):
+        return False
     quoted = match.lastgroup != "bare"
-    literal = quoted or (lead.endswith(b"=") and not lead.endswith(b" ="))
+    literal = quoted or is_flag or (lead.endswith(b"=") and not lead.endswith(b" ="))
     if not literal and _CODE.fullmatch(value):
         return False
     in_prose = (
@@ -125,11 +134,12 @@ def _is_filled_in(lead: bytes, match: re.Match[bytes]) -> bool:
 _HAS_NOT_TEXT = Scanner(r"[\x00\x1b]|(?:(?i:001b|x1b|033|\^\[|\\e)|␛|�)\[")
 
 _KEY_BLOCK = re.compile(
-    rb"""(?x) (?: (?:\s|\\+[rn]|["',+>])*+ (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,100}+ )*+
+    rb"""(?x) (?: (?:\s|\\+[rn]|["',+>])*+ (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,100}+ ){0,8}+
     (?:\s|\\+[rn]|["',>])*+
     ( (?: (?:(?!-----).){1,8000}+ (?=-----END)
         | (?:[A-Za-z0-9+/=]|\\/){16,}+ (?: (?:\s|\\+[rn]|["',>])++ (?:[A-Za-z0-9+/=]|\\/){16,}+ )*+
           (?: (?:\r?\n|\\+[rn])[ \t]*+ [A-Za-z0-9+/]++=*+ (?=[\r\n"\\]|\Z) )?+
+        | (?: \s*+ (?:[^\s]{1,60}+[ \t]++){1,8}+ [A-Za-z0-9+/=]{40,}+ )++  # cut short, in a log
     ) )""",
     re.DOTALL,
 )
@@ -150,7 +160,7 @@ _SECRET_NAME = (
 )
 _TOKENS = (
     r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt|ptt)-[\w-]{20,}",
-    r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}|\bsk-[\w-]*[A-Za-z0-9]{20}[\w-]*",
+    r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}",
     r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|\bLTAI[A-Za-z0-9]{12,}",
     r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}|\b1//0[\w-]{30,}",
     r"xox[abeoprs][.-][A-Za-z0-9.-]{10,}|xapp-\d-[A-Za-z0-9-]{10,}",
@@ -158,13 +168,18 @@ _TOKENS = (
     r"(?:npm|hf|gsk|r8|dop_v1|shpat|lin_api|ntn)_[A-Za-z0-9]{30,}|pypi-AgE[\w-]{30,}",
     r"(?:xai|pplx)-[A-Za-z0-9]{40,}|(?:dckr_pat_|hvs\.|tskey-|nvapi-)[\w-]{20,}",
     r"SG\.[\w-]{16,}\.[\w-]{16,}|AGE-SECRET-KEY-1[A-Z0-9]{40,}",
-    r"\d{6,12}(?::|%3[Aa])AA[\w-]{25,}",  # Telegram
+    r"\d{6,12}(?::|%3[Aa])AA[\w-]{25,}|bot\d{6,12}:[\w-]{30,}|\d{8,10}:[\w-]{35}\b",  # Telegram
     r"[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}",  # Discord
     r"eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)*",  # JSON Web Token
 )
 _WEBHOOKS = (
     r"hooks\.slack\.com/(?:services|workflows|triggers)/|discord(?:app)?\.com/api/(?:v\d+/)?webhooks/"
     r"|\.office\.com/webhook(?:b2)?/|/open-apis/bot/(?:v2/)?hook/|hooks\.zapier\.com/hooks/catch/"
+)
+
+_ESCAPE = rb"(?:\\(?:[nrt]|u00[0-7][\da-f])?|%3D|%20)?"  # belongs to the text around a secret
+_NO_ADDRESS = re.compile(
+    rb"^git@|@v?\d+(?:\.\d|x\.)|\.(?:service|socket|slice|timer|png|jpe?g|svg|js|ts|json|go|java)$"
 )
 
 _RULES = (
@@ -187,7 +202,7 @@ _RULES = (
         re.compile(rb"""((?:[^\s/@"']++@(?=[^\s/@"',]*+@))*+[^\s/@"']++)@"""),
         _is_filled_in,
     ),
-    _Rule(Scanner(r"://"), re.compile(rb"([\w-]{20,}+)@")),
+    _Rule(Scanner(r"://[\w-]{20,}@"), re.compile(rb"://(.+)@"), within_lead=True),
     _Rule(Scanner(_WEBHOOKS), re.compile(rb"[\w/@-]{12,}+")),
     _Rule(
         Scanner(r"(?i)(?:[?&]|&amp;|\\u0026)(?:[\w-]*(?:signature|credential)|sig|jwt|key|code)="),
@@ -199,21 +214,37 @@ _RULES = (
             r"|<(?:password|secret|token|apikey)>"
             r"|(?:^|\s)--?(?:[a-z]+-)*(?:password|passphrase|pass|secret|token|api-?key"
             r"|(?:access|secret)-key|requirepass) +"
-            r"|(?:aws_secret_access_key|_authToken) +"
         ),
         _VALUE,
         _is_assigned_secret,
     ),
     _Rule(
         Scanner(
-            r"""\bcurl (?:[^\n]{0,1}\S+ )??(?:-u|--user) ["']?[\w.@-]+:|\s(?:-u|--user) ["']?[A-Za-z][\w.@-]*:"""
-            r"|\bsshpass -p ?|\bmysql(?:dump|admin)? (?:-[a-oq-zP] ?[\w.-]+ )*-p"
+            r"""\s(?:-u|--user) ["']?[A-Za-z][\w.@-]*:|\bsshpass -p ?|\bredis-cli (?:\S+ ){0,4}-a """
+            r"|\bmysql(?:dump|admin)? (?:-[a-oq-zP] ?[\w.-]+ )*-p|\bdocker login (?:\S+ ){0,3}-p "
         ),
         re.compile(rb"""["']?([^\s"']++)"""),
         _is_filled_in,
     ),
-    _Rule(Scanner("|".join(_TOKENS))),
     _Rule(
-        Scanner(r"[\w.+-]+(?:@|%40)(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}\b"),
+        Scanner(r"""(?i)\b(?:password|passphrase|secret|api[ _-]?key) (?:is|was) ["'`]?"""),
+        re.compile(rb"(?=[^\s\d]{0,40}\d)(?=[^\sA-Za-z]{0,40}[A-Za-z])[\w!@#$%^&*+/=-]{6,}+"),
+    ),
+    _Rule(
+        Scanner(
+            r"""(?i:(?:token|secret|(?:api|access)[ _-]?key)(?: is| was| provided:)? )["'`]?|_KEY=["']?"""
+        ),
+        re.compile(rb"(?=[A-Za-z_+/-]{0,40}\d)(?![\da-f]{8}-|/)[\w+/=-]{20,}+"),
+    ),
+    _Rule(
+        Scanner(rf"(?:{'|'.join(_TOKENS)})|(?:\b|\\[nrt]|%3D|%20)sk-[\w-]*[A-Za-z0-9]{{20}}[\w-]*"),
+        re.compile(_ESCAPE + rb"(.+)"),
+        within_lead=True,
+    ),
+    _Rule(
+        Scanner(r"\\?[\w.+-]+(?:@|%40)(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}\b"),
+        re.compile(_ESCAPE + rb"(.+)"),
+        lambda lead, value: not _NO_ADDRESS.search(lead[-80:]),
+        within_lead=True,
     ),
 )

@@ -1,6 +1,7 @@
 """Linear-time search of large texts, for redaction and for logs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import cast
 
 import re2
 
@@ -19,11 +20,10 @@ class Scanner:
         options.never_capture = True
         self._pattern = re2.compile(pattern.encode(), options)
 
-    def finds(self, data: bytes) -> bool:
-        return self._pattern.search(data) is not None
-
-    def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
-        return (match.span() for match in self._pattern.finditer(data))
+    def find(self, data: bytes, position: int = 0) -> tuple[int, int] | None:
+        """The span of the first match from a position on."""
+        match = self._pattern.search(data, position)
+        return match.span() if match else None
 
 
 class ScannerSet:
@@ -40,4 +40,5 @@ class ScannerSet:
 
     def matching(self, data: bytes) -> tuple[int, ...]:
         """The positions of the patterns that match."""
-        return tuple(self._set.Match(data) or ())
+        # The stubs call the result a bool; it is a list, or None.
+        return tuple(cast("list[int] | None", self._set.Match(data)) or ())

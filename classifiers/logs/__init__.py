@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from classifiers.logs.effects import find_repeated_effects
-from classifiers.logs.events import Event, lines_from_the_end, read_events
+from classifiers.logs.events import Event, read_events
 from classifiers.logs.failures import find_same_failures
 from classifiers.logs.guards import find_latched_guards
 from classifiers.logs.handles import find_stale_handles
+from classifiers.logs.lines import lines_from_the_end, pasted_lines
 from classifiers.logs.locks import find_stale_locks
 from classifiers.logs.overlaps import find_overlaps
-from classifiers.logs.pasted import pasted_lines
 from classifiers.logs.retries import find_retry_loops
 from classifiers.logs.statuses import find_orphaned_statuses
 from classifiers.logs.trace import Sighting, Trace, count, span

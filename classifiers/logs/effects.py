@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 
 from classifiers.logs.cues import Cue
-from classifiers.logs.events import Event, Id
+from classifiers.logs.events import Event, Id, is_queued
 from classifiers.logs.shapes import Shape
 from classifiers.logs.trace import Sighting, Trace
 from classifiers.values import Observation
@@ -13,16 +13,19 @@ from classifiers.values import Observation
 _CAUSES: tuple[Cue, ...] = ("retry", "replay", "death")
 _NO_EFFECT: tuple[Cue, ...] = ("skipped", "failure", "probe", "scheduled", "asking", "progress")
 _MOST_REPEATS = 12  # beyond that the id names something lasting, such as a stream or a batch
+_MOST_ANONYMOUS = 5  # a time-out that names no id and is logged all the time explains nothing
 _MOST_CANDIDATES = 500
 _FURTHEST = 2_000
 _CLOSE = 30
+_CLOSE_SECONDS = 900
 
 
 def find_repeated_effects(trace: Trace) -> Iterator[Sighting]:
     groups: dict[tuple[Shape, Id], list[Event]] = defaultdict(list)
     for event in trace.having("effect"):
         if event.cues.isdisjoint(_NO_EFFECT):
-            for found in set(event.ids("request", "item")):
+            unnamed = [found for found in event.ids("unknown") if len(found.key) >= 12]
+            for found in dict.fromkeys(event.ids("request", "item") or unnamed):
                 groups[event.shape, found].append(event)
     ids = Counter(shape for shape, _ in groups)
     repeated = ((key, run) for key, run in groups.items() if 2 <= len(run) <= _MOST_REPEATS)
@@ -41,10 +44,23 @@ def find_repeated_effects(trace: Trace) -> Iterator[Sighting]:
             yield sighting
     for shape, cases in unexplained.items():
         for found, run in cases[:3]:
-            unique = len(found.key) >= 8 or ids[shape] <= 10
-            alike = run[0].all("item") == run[1].all("item") or "money" in shape.cues
-            if unique and alike and "costly" in shape.cues and run[0].time != run[1].time:
-                yield _sighting(found.role == "request" or _has_two_results(run), found, run, None)
+            if repeat := _without_cause(found, run, singles=ids[shape] - len(cases)):
+                yield repeat
+
+
+def _without_cause(found: Id, run: list[Event], singles: int) -> Sighting | None:
+    """The log shows no retry. `singles` other ids had this effect once, as they should."""
+    first, second = run[:2]
+    if len(found.key) < 8 and singles >= 10:
+        return None  # short ids come round again
+    if first.time is not None and (second.time or 0) - first.time < 0.5:
+        return None  # parts of one piece of work
+    alike = first.all("item") == second.all("item")
+    if found.role == "request" and len(run) <= 3 and (alike or singles or "money" in first.cues):
+        return _sighting(not first.hides_someone, found, run, None)
+    if "money" in first.cues or (alike and "costly" in first.cues):
+        return _sighting(_has_two_results(run), found, run, None)
+    return None
 
 
 def _sighting(telling: bool, found: Id, run: list[Event], cause: Event | None) -> Sighting:
@@ -95,14 +111,19 @@ def _cause_between(trace: Trace, found: Id, first: Event, second: Event) -> Even
             return event
     if _is_later_try(second):
         return first
-    if distance > _CLOSE:
+    if distance > _CLOSE or (second.time or 0) - (first.time or 0) > _CLOSE_SECONDS:
         return None
     own = {each.key for each in first.ids()}
+    # Writing one file or applying one revision again does no harm.
+    once_only = found.role == "request" or "costly" in first.cues or is_queued(found)
     for event in trace.events[first.index + 1 : second.index]:
         if event in mentions and "taken-up" in event.cues and "costly" in first.cues:
             return event
         related = {each.key for each in event.ids("item", "request")}
-        if not event.cues.isdisjoint(_CAUSES) and (not related or related & own):
+        anonymous = (
+            once_only and not related and len(trace.by_shape[event.shape]) <= _MOST_ANONYMOUS
+        )
+        if not event.cues.isdisjoint(_CAUSES) and (anonymous or related & own):
             return event
     return None
 

@@ -2,31 +2,46 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from classifiers.logs.cues import QUALIFIERS, Cue, cues_of
 from classifiers.logs.records import read_record
-from classifiers.logs.shapes import Role, Shape, Slot, learn_shape, seconds_in, split
+from classifiers.logs.roles import Role, Slot, seconds_in
+from classifiers.logs.shapes import Shape, learn_shape, split
 from classifiers.logs.times import DAY
 from classifiers.scanning import COLOUR_CODE
 
-_LONGEST_LINE = 8_000
-_SHORTEST_LINE = 6
-_CHUNK = 1 << 18
 # The end of a log is read in full. Before that, only kinds of line that are not yet common.
 _READ_IN_FULL = 40_000
 _MOST_EVENTS = 60_000
 _MOST_OF_A_SHAPE = 2_000
 _MOST_OF_A_KIND = 8_000
-_MOST_SHAPES = 12_000
+# Learning a shape is the costly step. Past this many, a common kind of line must recur to earn one.
+_SHAPES_AT_FIRST_SIGHT = 3_000
+_MOST_SHAPES = 10_000
+_COMMON_KIND = 100
+_MOST_WAITING = 20_000
 
 _COLOUR = re.compile(COLOUR_CODE)
 # JSON may hide its cues: behind a numbered level, or in escaped Chinese.
 _HIDDEN_CUE = re.compile(rb'"level": ?[456]0|\\u[4-9]')
-_STACK_FRAME = re.compile(r"""\s*(?:at [\w$.<>/ \[\]-]{1,300}+[(:]|File "|\.\.\. \d+ more)""")
+_STACK_FRAME = re.compile(
+    r"""(?x) \s*+ (?: at\ [\w$.<>/ \[\]-]{1,300}+[(:] | File\ " | \.\.\.\ \d+\ more | Caused\ by:
+    | goroutine\ \d+\ \[ | created\ by\ \S++\s*$ | \S++(?<=\d)\ \+0x | [\w./*()·-]+\(0x )"""
+)
+_REPEATED = re.compile(
+    r"(?i)(?:last|previous|above) (?:message|line) (?:was )?repeat(?:ed|s) (?P<previous>\d{1,9})"
+    r"|message repeated (?P<times>\d{1,9}) times: \[ ?(?P<message>.*)"
+    r"| [(\[](?:repeated |x)(?P<folded>\d{1,9})(?: times)?[)\]]\s*$"
+)
+_HIDDEN_ADDRESS = re.compile(r"""(?:[ <']|(?:to|mail|recipient|user)\W{1,3})\[redacted\]""")
+_QUEUED = re.compile(
+    "message|msg|update|job|task|event|evt|record|item|offset|order|payment|invoice|webhook|email"
+    "|notification|entry|消息|任务|订单|事件"
+)
 _VARYING = b"0123456789abcdef"
 _ID_ROLES = frozenset(("item", "request", "handle", "run", "worker", "unknown"))
 
@@ -35,6 +50,11 @@ class Id(NamedTuple):
     role: Role
     key: str  # equal wherever the log means the same thing
     name: str
+
+
+def is_queued(found: Id) -> bool:
+    """Whether the id names a unit of work, unlike a file or a block."""
+    return _QUEUED.match(found.name) is not None
 
 
 @dataclass(slots=True, eq=False)
@@ -51,6 +71,11 @@ class Event:
     until: float | None = None  # the time of a "last message repeated" line
     index: int = 0
 
+    @property
+    def hides_someone(self) -> bool:
+        """Redaction makes lines about different e-mail addresses look the same."""
+        return _HIDDEN_ADDRESS.search(self.text) is not None
+
     def ids(self, *roles: Role) -> list[Id]:
         wanted = roles or _ID_ROLES
         return [
@@ -66,7 +91,7 @@ class Event:
     def number(self, role: Role) -> int | None:
         found = self._first(role)
         digits = found[1].rstrip("stndrh") if found else ""
-        return int(digits) if digits.isdigit() else None
+        return int(digits) if digits.isdigit() and len(digits) < 19 else None
 
     def seconds(self, role: Role) -> float | None:
         found = self._first(role)
@@ -79,26 +104,11 @@ class Event:
         return None
 
 
-def lines_from_the_end(text: str) -> Iterator[tuple[int, str]]:
-    """Numbered lines, last first, without a second copy of the text."""
-    number, end = text.count("\n") + 1, len(text)
-    while end >= 0:
-        start = text.rfind("\n", 0, max(0, end - _CHUNK)) + 1
-        first_end = text.find("\n", start, end)
-        lines = [] if first_end < 0 else text[first_end + 1 : end].split("\n")
-        first = text[start : min(start + _LONGEST_LINE, end if first_end < 0 else first_end)]
-        for offset, line in enumerate(reversed((first, *lines))):
-            if len(line) >= _SHORTEST_LINE:
-                yield number - offset, line
-        number -= len(lines) + 1
-        end = start - 1
-
-
 def read_events(lines: Iterable[tuple[int, str]]) -> tuple[list[Event], int]:
-    """Takes lines last first. Gives events in order of time, and the line from which none is left out."""
+    """Takes lines last first. Gives events in order, and the last line that was left out."""
     reader = _Reader()
     for number, line in lines:
-        reader.read(number, line[:_LONGEST_LINE])
+        reader.read(number, line)
     return _in_order(reader.finish()), reader.complete_from
 
 
@@ -110,6 +120,8 @@ class _Reader:
         self._seen: dict[int, list[Event]] = {}
         self._kinds: Counter[frozenset[Cue]] = Counter()
         self._left_out: dict[int, tuple[int, int, str]] = {}
+        self._waiting: dict[int, tuple[int, str]] = {}
+        self._plain_line: tuple[int, str] | None = None
         self._repeats = 0
         self._until: float | None = None
 
@@ -131,15 +143,34 @@ class _Reader:
             return
         repeats, self._repeats = self._repeats + 1, 0
         kind = cues_of(data)
+        follower, self._plain_line = self._plain_line, None
         if kind <= QUALIFIERS and not _HIDDEN_CUE.search(data):
+            self._plain_line = number, line
             return
         if full and (self._kinds[kind] >= _MOST_OF_A_KIND or len(self._events) >= _MOST_EVENTS):
             self.complete_from = self.complete_from or number
-        elif not _STACK_FRAME.match(line) and (event := self._parse(number, line, repeated)):
-            if repeats > 1:
-                event.repeats, event.until = repeats, self._until
+            return
+        crowded = len(self._shapes) >= _SHAPES_AT_FIRST_SIGHT and self._kinds[kind] >= _COMMON_KIND
+        if crowded and outline not in self._seen:
+            self.complete_from = self.complete_from or number
+            if outline not in self._waiting:
+                if len(self._waiting) >= _MOST_WAITING:
+                    self._waiting.clear()
+                self._waiting[outline] = number, line
+                return
+            self._keep(self._parse(*self._waiting.pop(outline), None), kind, outline)
+        event = None if _STACK_FRAME.match(line) else self._parse(number, line, repeated)
+        if event and repeats > 1:
+            event.repeats, event.until = repeats, self._until
+        if follower and event and "retry" in event.cues and outline not in self._seen:
+            # Whatever follows the last retry may say, in any words, that it worked.
+            self._keep(self._parse(*follower, None), frozenset(), 0)
+        self._keep(event, kind, outline)
+
+    def _keep(self, event: Event | None, kind: frozenset[Cue], outline: int) -> None:
+        self._kinds[kind] += 1
+        if event:
             self._events.append(event)
-            self._kinds[kind] += 1
             self._seen.setdefault(outline, []).append(event)
 
     def finish(self) -> list[Event]:
@@ -150,12 +181,12 @@ class _Reader:
             if first and all(event.ids("item") == first.ids("item") for event in sample):
                 first.repeats = count
                 self._events.append(first)
-        return sorted(self._events, key=lambda event: event.line)
+        return sorted(reversed(self._events), key=lambda event: event.line)
 
     def _parse(self, number: int, line: str, repeated: re.Match[str] | None) -> Event | None:
         said, repeats = line.rstrip(), 1
         if repeated:
-            said = said[: repeated.start()] + (repeated["message"] or "")
+            said = said[: repeated.start()] + (repeated["message"] or "").rstrip().removesuffix("]")
             repeats = max(1, int(repeated["times"] or repeated["folded"]))
         time, message, process, origin = read_record(said)
         words, values = split(message.strip())
@@ -169,13 +200,6 @@ class _Reader:
         if 400 <= (event.number("status") or 0) < 600:
             event.cues = event.cues - {"success", "effect", "healthy"} | {"failure"}
         return event
-
-
-_REPEATED = re.compile(
-    r"(?i)(?:last|previous|above) (?:message|line) (?:was )?repeat(?:ed|s) (?P<previous>\d{1,9})"
-    r"|message repeated (?P<times>\d{1,9}) times: \[ ?(?P<message>.*?)\]?\s*$"
-    r"| [(\[](?:repeated |x)(?P<folded>\d{1,9})(?: times)?[)\]]\s*$"
-)
 
 
 def _in_order(events: list[Event]) -> list[Event]:

@@ -1,22 +1,22 @@
 """One item that fails with one error again and again."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from statistics import median
 
-from classifiers.logs.attempts import attempts_made, backs_off, within_limit
-from classifiers.logs.events import Event, Id
+from classifiers.logs.attempts import (
+    attempt_numbers,
+    attempts_made,
+    backs_off,
+    is_even,
+    within_limit,
+)
+from classifiers.logs.events import Event, Id, is_queued
 from classifiers.logs.shapes import Shape
 from classifiers.logs.trace import Sighting, Trace, count, gaps, largest_groups, span
 from classifiers.values import Observation
 
 _OUTAGE_ITEMS = 4
-# Things that only fail again if something takes them up again, unlike a file or a block.
-_QUEUED = re.compile(
-    "message|msg|update|job|task|event|evt|record|item|offset|order|payment|invoice|webhook|email"
-    "|notification|entry|消息|任务|订单|事件"
-)
 
 
 def find_same_failures(trace: Trace) -> Iterator[Sighting]:
@@ -51,17 +51,13 @@ def _items(trace: Trace, event: Event) -> list[Id]:
     """What failed: named on the line, or else on the line that took it up."""
     if items := event.ids("item"):
         return items
-    for earlier in trace.preceding(event, 2):
-        if earlier.shape is event.shape or "success" in earlier.cues:
-            break
-        begins = (
-            not earlier.cues.isdisjoint(("taken-up", "start")) and "failure" not in earlier.cues
-        )
-        if begins and "failure" in event.cues and (items := earlier.ids("item")):
-            return items
-    return [
-        found for found in event.ids("unknown") if len(found.name) > 5 and found.name[-3:].isalnum()
-    ]
+    if "failure" in event.cues:
+        for earlier in trace.preceding(event, 2):
+            if earlier.shape is event.shape or "success" in earlier.cues:
+                break
+            if _takes_up(earlier) and (items := earlier.ids("item")):
+                return items
+    return [found for found in event.ids("unknown") if sum(map(str.isdigit, found.name)) >= 3]
 
 
 def _judge(trace: Trace, item: Id, run: list[Event]) -> Sighting | None:
@@ -77,15 +73,22 @@ def _judge(trace: Trace, item: Id, run: list[Event]) -> Sighting | None:
     if within_limit(run) or "gave-up" in run[-1].cues or (counted and _keeps_to(counted, run)):
         return None
     retried = any("retry" in event.cues for event in (run[0], *cycle))
-    taken_up = sum("taken-up" in e.cues and "failure" not in e.cues for e in mentions) >= 3
+    retried |= len(set(attempt_numbers(run))) >= 3
+    taken_up = sum(_takes_up(event) for event in mentions[:50]) >= 3
     pace = gaps(run)
     if not retried and len({event.all("unknown", "worker", "place") for event in run}) > 8:
         return None
     unreachable = "unreachable" in run[0].cues
-    if item.role == "unknown" and (not retried or unreachable):
+    if item.role == "unknown" and (not retried or unreachable or (pace and median(pace) < 2)):
         return None
-    if not (retried or taken_up) and (unreachable or not _QUEUED.match(item.name)):
-        return None
+    if not is_queued(item) and not any("retry" in event.cues for event in mentions[:50]):
+        taken_up &= bool(pace) and is_even(pace)
+        retried &= bool(pace) and is_even(pace)
+    if not (retried or taken_up):
+        asked_for = run[0].all("status") and run[0].all("request") != run[-1].all("request")
+        by_the_clock = bool(pace) and median(pace) >= 5 and is_even(pace)
+        if unreachable or asked_for or not (by_the_clock or is_queued(item)):
+            return None
     made = attempts_made(run)
     seen = Observation("same-failure", count(run), item.name, span(run))
     if trace.outcome(run, "success", "gave-up", "skipped") and not _goes_on(trace, item, run):
@@ -97,11 +100,15 @@ def _judge(trace: Trace, item: Id, run: list[Event]) -> Sighting | None:
     else:
         spread = bool(pace) and median(pace) > 0
         telling, suggestive = made >= (6 if spread else 10), made >= 5
-    if item.role == "unknown":
+    if item.role == "unknown" and len(item.key) < 8:
         telling &= made >= 8
     if not any("failure" in event.cues for event in (run[0], *cycle, *trace.preceding(run[-1], 2))):
         telling, suggestive = telling and made >= 10, suggestive and made >= 8
     return Sighting("poison-message", telling, seen, run) if suggestive else None
+
+
+def _takes_up(event: Event) -> bool:
+    return "failure" not in event.cues and not event.cues.isdisjoint(("taken-up", "start"))
 
 
 def _succeeds(event: Event) -> bool:

@@ -35,7 +35,7 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting | None:
     ]
     if lifts:
         run = [event for event in run if event.index > lifts[-1].index]
-    if count(run) < 3 or trace.outcome(run, "effect", "recovered") and not _well(trace, run):
+    if count(run) < 3 or (trace.outcome(run, "effect", "recovered") and not _well(trace, run)):
         return None
     refused, seconds = count(run), span(run)
     seen = Observation("guard-stays-shut", refused, seconds=seconds)
@@ -61,16 +61,18 @@ def _same_target(one: Event, other: Event) -> bool:
     return not all(targets) or bool(targets[0] & targets[1])
 
 
-def _checks(trace: Trace, run: list[Event]) -> list[Event]:
-    return trace.events[max(0, run[0].index - 2) : run[-1].index + 1]
-
-
 def _well(trace: Trace, run: list[Event]) -> Event | None:
     """A line, while the guard is shut, that says its cause has passed."""
-    for event in _checks(trace, run):
+    for event in trace.events[max(0, run[0].index - 6) : run[-1].index]:
         own_health = "web-request" in event.cues and not event.shape.topic & run[0].shape.topic - {
             "path"
         }
+        if (
+            event.index < run[0].index
+            and trace.between("failure", event, run[0])
+            and trace.between("guard-shut", event, run[0])
+        ):
+            continue  # it was well, and then it failed
         if "healthy" in event.cues and not own_health and _same_target(event, run[0]):
             return None if _still_failing(trace, run, since=event) else event
     return None

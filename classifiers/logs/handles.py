@@ -17,6 +17,13 @@ def find_stale_handles(trace: Trace) -> Iterator[Sighting]:
         and ("handle-refused" in event.cues or event.ids("handle"))
     ]
 
+    # Anything that worked before a restart and is unknown after it is a handle, whatever its name.
+    rejections += [
+        event
+        for event in trace.having("rejected")
+        if event.cues.isdisjoint(("handle", "retry", "skipped")) and _outlived(trace, event)
+    ]
+
     def keys(event: Event) -> list[tuple[Shape, Id | None]]:
         return [(event.shape, handle) for handle in _handles(trace, event) or (None,)]
 
@@ -25,10 +32,19 @@ def find_stale_handles(trace: Trace) -> Iterator[Sighting]:
             yield sighting
 
 
+def _outlived(trace: Trace, event: Event) -> bool:
+    for found in event.ids("unknown"):
+        first = trace.first_about(found.key)
+        if len(found.key) >= 6 and first.cues.isdisjoint(("failure", "rejected")):
+            return True
+    return False
+
+
 def _handles(trace: Trace, event: Event) -> list[Id | None]:
     """The handle that was turned down: the line's first, or that of the call before it."""
     for source in (event, *trace.preceding(event, 1)):
-        found = source.ids("handle") or (source.ids("unknown", "item") if source is event else [])
+        unnamed = [each for each in event.ids("unknown", "item") if len(each.key) >= 6]
+        found = source.ids("handle") or (unnamed if source is event else [])
         if found and (source is event or source.cues.isdisjoint(("renewed", "rejected", "reset"))):
             return [found[0]] if found[0].role != "item" or found[0].name.startswith("id ") else []
     return []

@@ -1,6 +1,8 @@
 """A lock that is held on both sides of a restart."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Hashable, Iterator
+from functools import partial
 
 from classifiers.logs.events import Event
 from classifiers.logs.trace import Sighting, Trace, count, largest_groups, span
@@ -13,7 +15,7 @@ def find_stale_locks(trace: Trace) -> Iterator[Sighting]:
         for event in trace.having("locked")
         if event.cues.isdisjoint(("lock-freed", "lock-taken"))
     ]
-    for (_, holder), run in largest_groups(refusals, _holder, at_least=1):
+    for (_, holder), run in largest_groups(refusals, partial(_holder, trace), at_least=1):
         last = run[-1]
         if any(_same_lock(event, last) for event in _freed_after(trace, last)):
             continue
@@ -22,17 +24,16 @@ def find_stale_locks(trace: Trace) -> Iterator[Sighting]:
             yield sighting
 
 
-def _holder(event: Event) -> list[tuple[object, str | None]]:
+def _holder(trace: Trace, event: Event) -> list[tuple[Hashable, str | None]]:
     pids = event.all("pid")
+    for hint in () if pids else trace.following(event, 1):  # the next line may name the holder
+        if hint.cues.isdisjoint(("boot", "death", "lock-taken")):
+            pids = hint.all("pid")
     if not pids:
         return [((event.shape, event.all("worker", "unknown", "item")), None)]
-    # A structured line may give the writer's PID as well. The holder's follows the word "by".
-    named = [
-        pid
-        for pid in pids
-        if any(f"{word} {pid}" in event.text for word in ("pid", "PID", "process"))
-    ]
-    return [(event.shape, (named or pids)[-1 if not named else 0])]
+    # A line may give the writer's PID as well. The holder's is the one in the sentence.
+    spoken = (pid for pid in pids if re.search(f"(?i)(?:pid|process) {re.escape(pid)}", event.text))
+    return [(event.shape, next(spoken, pids[-1]) if len(pids) > 1 else pids[0])]
 
 
 def _freed_after(trace: Trace, event: Event) -> list[Event]:
@@ -58,12 +59,18 @@ def _by_pid(trace: Trace, pid: str, run: list[Event]) -> Sighting | None:
         if not (restart := trace.restart(taken, last, "boot")):
             return None
         death, refusals = None, [event for event in run if event.index > restart.index]
-    sightings = [event for event in trace.events if event.process == pid or pid in event.all("pid")]
+    sightings = [
+        event
+        for event in trace.events
+        if event.process == pid or (pid in event.values and pid in event.all("pid"))
+    ]
     before = [event for event in sightings if event.index <= restart.index and event is not restart]
     after = [e for e in sightings if e.index >= restart.index and "locked" not in e.cues]
     reused = last.process == pid or any("boot" in event.cues for event in after)
     gone = any("owner-gone" in event.cues for event in (*after, *refusals))
     alive = any(e.process == pid and e.cues.isdisjoint(("death", "owner-gone")) for e in after)
+    if count(refusals) == 1 and "failure" not in last.cues and trace.outcome(refusals, "success"):
+        return None
     if alive and not reused:
         return None  # a second copy was turned away, as it should be
     if death and pid in death.all("pid"):
@@ -85,5 +92,7 @@ def _by_name(trace: Trace, run: list[Event]) -> Sighting | None:
     if count(refusals) < 3 or trace.outcome(refusals, "success"):
         return None
     held_before = bool(trace.between("lock-taken", None, death))
+    if not held_before and "handle" in refusals[0].cues:
+        return None  # a standby, waiting for the leader's lease
     seen = Observation("guard-stays-shut", count(refusals), seconds=span(refusals))
-    return Sighting("stale-lock", held_before, seen, refusals, death)
+    return Sighting("stale-lock", held_before or count(refusals) >= 6, seen, refusals, death)

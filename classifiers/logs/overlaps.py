@@ -23,13 +23,14 @@ def find_overlaps(trace: Trace) -> Iterator[Sighting]:
     for _, run in largest_groups(starts, _work, at_least=3):
         if _recurs(run) and (sighting := _paired(trace, run)):
             yield sighting
-    gauges = [
-        e for e in trace.having("scheduled") + trace.having("recurring") if e.all("in-flight")
-    ]
-    gauges = sorted(set(gauges), key=lambda event: event.index)
+    gauges = [event for event in trace.events if _is_recurring(event) and event.all("in-flight")]
     for _, run in largest_groups(gauges, lambda event: [event.shape], at_least=4):
         if sighting := _piling_up(run):
             yield sighting
+
+
+def _is_recurring(event: Event) -> bool:
+    return "recurring" in event.cues or "scheduled" in event.cues
 
 
 def _recurs(starts: list[Event]) -> bool:
@@ -38,32 +39,26 @@ def _recurs(starts: list[Event]) -> bool:
     interval = median(pace) if pace else None
     if interval is not None and interval < _SHORTEST_INTERVAL:
         return False
-    named = not starts[0].cues.isdisjoint(("recurring", "scheduled"))
+    named = _is_recurring(starts[0])
     if named and len({start.all("item") for start in starts}) == 1:
         return True
     if not named and (starts[0].all("request", "handle") or "boot" in starts[0].cues):
         return False
-    return (interval or 0) >= 5 and is_even(pace)
+    jobs = any(found.name.startswith(("job", "task")) for found in starts[0].ids("item"))
+    return (interval or 0) >= (1 if named and not jobs else 5) and is_even(pace)
 
 
 def _work(event: Event) -> list[Hashable]:
-    # A scheduler gives each run a job id; elsewhere, another id means other work.
-    jobs = () if "scheduled" in event.cues else event.all("item")
-    named = tuple(found.key for found in event.ids("unknown") if not found.name[0].isdigit())
-    return [
-        (
-            event.shape,
-            event.origin,
-            jobs,
-            event.all("worker", "place"),
-            () if _is_counter(event) else named,
-        )
-    ]
+    # "digest #12" numbers a run; "digest of shop 12" names what it works on.
+    targets = tuple(value for value in event.all("unknown") if f"#{value}" not in event.text)
+    return [(event.shape, event.origin, _jobs(event), event.all("worker", "place"), targets)]
 
 
-def _is_counter(event: Event) -> bool:
-    """ "backup #12" numbers a run."""
-    return any(f"#{value}" in event.text for value in event.all("unknown"))
+def _jobs(event: Event) -> tuple[str, ...]:
+    """A scheduler gives each run a job id; elsewhere, another id means other work."""
+    items = event.ids("item")
+    numbers_runs = "recurring" in event.cues and all(item.name.startswith("id ") for item in items)
+    return () if numbers_runs or "scheduled" in event.cues else event.all("item")
 
 
 def _sighting(telling: bool, late: list[Event]) -> Sighting:
@@ -76,13 +71,10 @@ def _admitted(trace: Trace) -> Iterator[Sighting]:
     admissions = [
         event
         for event in trace.having("overlap")
-        if "skipped" not in event.cues
-        and not event.cues.isdisjoint(("recurring", "scheduled", "anyway"))
-        and "held-back" not in event.cues
+        if "anyway" in event.cues and event.cues.isdisjoint(("skipped", "held-back"))
     ]
     for _, run in largest_groups(admissions, lambda event: [event.shape], at_least=2):
-        if "anyway" in run[0].cues:
-            yield _sighting(count(run) >= 3, run)
+        yield _sighting(count(run) >= 3, run)
 
 
 def _piling_up(run: list[Event]) -> Sighting | None:
@@ -101,7 +93,7 @@ def _paired(trace: Trace, starts: list[Event]) -> Sighting | None:
         return None
     names = [_run_ids(start) for start in starts]
     shared = frozenset.intersection(*names)
-    ended = {key: end for end in ends for key in _run_ids(end) - shared}
+    ended = {key: end for end in reversed(ends) for key in _run_ids(end) - shared}
     if len(set(names)) == len(names) and any(key in ended for name in names for key in name):
         late = _late_by_id(starts, [name - shared for name in names], ended)
         proven = True
@@ -119,39 +111,38 @@ def _run_ids(event: Event) -> frozenset[str]:
 
 def _ends(trace: Trace, starts: list[Event]) -> list[Event]:
     first = starts[0]
-    topic = first.shape.topic
-    where = first.all("worker")
-    jobs = first.all("item") if "scheduled" not in first.cues else ()
-    ends = []
-    for shape, events in trace.by_shape.items():
-        closes = not shape.cues.isdisjoint(("finish", "failure", "success"))
-        if (
-            closes
-            and shape is not first.shape
-            and 2 * len(shape.topic & topic) >= min(len(topic), 3)
-            and shape.topic & topic
-        ):
-            ends += [
-                event
-                for event in events
-                if event.index > first.index
-                and event.origin == first.origin
-                and (not where or event.all("worker")[: len(where)] in ((), where))
-                and (not jobs or event.all("item")[: len(jobs)] in ((), jobs))
-            ]
+    topic, where, jobs = first.shape.topic, first.all("worker"), _jobs(first)
+    related = [
+        shape
+        for shape in trace.by_shape
+        if shape is not first.shape and 2 * len(shape.topic & topic) >= max(1, min(len(topic), 3))
+    ]
+    # Where runs say that they finish, a success is only a step on the way.
+    closing = "finish" if any("finish" in shape.cues for shape in related) else "success"
+    ends = (
+        event
+        for shape in related
+        if closing in shape.cues or "failure" in shape.cues
+        for event in trace.by_shape[shape]
+        if event.index > first.index
+        and event.origin == first.origin
+        and (not where or event.all("worker")[: len(where)] in ((), where))
+        and (not jobs or event.all("item")[: len(jobs)] in ((), jobs))
+    )
     return sorted(ends, key=lambda event: event.index)
 
 
 def _late_by_id(
     starts: list[Event], names: list[frozenset[str]], ended: dict[str, Event]
 ) -> list[Event]:
-    late, busy_until, open_runs = [], -1, 0
+    late, busy_until, unfinished = [], -1, False
     for start, name in zip(starts, names, strict=True):
-        if start.index < busy_until or open_runs:
+        overlaps = start.index < busy_until or unfinished
+        if overlaps:
             late.append(start)
         end = max((ended[key].index for key in name if key in ended), default=None)
-        # A run whose end is missing counts as open only once overlap is proven.
-        open_runs = end is None and start.index < busy_until or (end is None and open_runs)
+        # A missing end may be a lost line: it counts only once overlap is proven.
+        unfinished = overlaps and end is None
         busy_until = max(busy_until, end or -1)
     return late
 

@@ -1,5 +1,6 @@
 """Retries whose gaps do not grow, or that never end."""
 
+import re
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
 from statistics import median
@@ -19,6 +20,7 @@ from classifiers.values import Observation
 _HOT_SECONDS = 1.0
 _SLOW_SECONDS = 60.0
 _PAUSE_SECONDS = 600.0
+_CLIENT_PORT = re.compile(r":\d{5}\b")  # new for each connection
 
 
 def find_retry_loops(trace: Trace) -> Iterator[Sighting]:
@@ -45,11 +47,10 @@ def _operation(event: Event) -> list[Hashable]:
 
 
 def _exactly(event: Event) -> Hashable:
-    return (
-        event.shape,
-        event.origin,
-        event.all("item", "worker", "request", "handle", "unknown", "place", "run"),
-    )
+    hosts = tuple(_CLIENT_PORT.sub("", place) for place in event.all("place"))
+    ids = event.all("item", "worker", "request", "handle") + hosts
+    # An unnamed small number on a retry line is more often its counter than an id.
+    return event.shape, event.origin, ids, tuple(v for v in event.all("unknown") if len(v) > 2)
 
 
 def _last_stretch(run: list[Event]) -> list[Event]:
@@ -77,15 +78,22 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting | None:
     gap = median(pace) if pace else None
     hot = "at-once" in run[-1].cues or (gap is not None and gap <= _HOT_SECONDS)
     growing = backs_off(run)
-    if trace.outcome(run, "success", "gave-up"):
+    troubled = (run[-1], *trace.preceding(run[-1], 3))
+    if all(event.cues.isdisjoint(("retrying", "failure", "warning")) for event in troubled):
+        return None
+    if trace.outcome(run, "success", "gave-up") or (made < 30 and _stops(trace, run)):
         telling, suggestive = hot and made >= 200, not growing and made >= 60
     elif growing:
         telling, suggestive = made >= 15, made >= 12
     elif gap is not None and gap > _SLOW_SECONDS:
-        telling, suggestive = made >= 20, made >= 12
+        own = [event for event in troubled[:2] if (run[-1].time or 0) - (event.time or 0) < 5]
+        failing = any(not event.cues.isdisjoint(("failure", "warning")) for event in own)
+        telling, suggestive = made >= 20, made >= 12 and failing and is_even(pace)
+    elif gap is None and not attempt_numbers(run):
+        telling, suggestive = made >= 10, made >= 10
     else:
         telling, suggestive = made >= (6 if hot else 8), made >= 6
-    if not suggestive:
+    if not suggestive or (run[-1].hides_someone and not attempt_numbers(run)):
         return None
     if growing:
         seen = Observation("endless-retries", count(run), seconds=span(run))
@@ -108,6 +116,21 @@ def _judge_unannounced(trace: Trace, run: list[Event]) -> Sighting | None:
         return None
     seen = Observation("flat-retries", count(run), None, span(run), _shown(gap, run))
     return Sighting("unbounded-retry", count(run) >= 20 or (even and 0 < gap <= 1), seen, run)
+
+
+def _stops(trace: Trace, run: list[Event]) -> bool:
+    """Whether a short run ends in a line that the log has not shown before."""
+    last = run[-1]
+    for event in trace.following(last, 8):
+        if "retry" in event.cues or len(trace.by_shape[event.shape]) > 1:
+            continue
+        adjacent = event.line == last.line + 1 and (event.time is None) == (last.time is None)
+        decisive = not event.cues.isdisjoint(("failure", "death")) or count(run) < 12
+        if event.shape.topic & trace.topic(run) or (
+            adjacent and decisive and not event.ids("item")
+        ):
+            return True
+    return False
 
 
 def _shown(gap: float | None, run: list[Event]) -> float | None:

@@ -28,7 +28,7 @@ _CLOCK = re.compile(
     re.ASCII,
 )
 _OTHER_STAMP = re.compile(
-    r"""(?x) (?: ^\[? | \b(?:ts|time|timestamp|t)= ) (?P<epoch>1\d{9}(?:\d{3}){0,3}(?:\.\d+)?)\b
+    r"""(?x) (?: ^\[? | \b(?:ts|time|timestamp|t)(?:=|":\ ?) ) (?P<epoch>1\d{9}(?:\d{3}){0,3}(?:\.\d+)?)\b
     | ^\[\ *\+?(?P<uptime>\d{1,9}\.\d+)s?\] | ^\[?[tT]?[+=](?P<elapsed>\d{1,9}(?:\.\d+)?)s\b
     | ^\[?(?:\d\d)?\d{4}(?P<day>[0-3]\d)[ T-](?P<hour>[0-2]\d)(?P<min>[0-5]\d)(?P<sec>[0-5]\d)\b
     | ^\[?(?P<date>\d{4}-\d\d-\d\d[ T])?(?P<hh>[0-2]\d):(?P<mm>[0-5]\d)\b""",

@@ -49,6 +49,9 @@ class Trace:
     def about(self, key: str, after: Event | None, before: Event | None = None) -> list[Event]:
         return _between(self._by_id.get(key, []), after, before)
 
+    def first_about(self, key: str) -> Event:
+        return self._by_id[key][0]
+
     def following(self, event: Event, count: int) -> list[Event]:
         return self.events[event.index + 1 : event.index + 1 + count]
 
@@ -60,7 +63,7 @@ class Trace:
         """The last sign of a restart between two events. Earlier cues are preferred."""
         for cue in cues:
             for event in self.between(cue, after, before)[: -_NEARBY - 1 : -1]:
-                if event.shape is not before.shape and not event.ids("item", "run"):
+                if event.shape is not before.shape and _is_of_a_process(event):
                     return event
         return None
 
@@ -117,6 +120,11 @@ class Trace:
 
 
 _BACKGROUND: tuple[Cue, ...] = ("probe", "web-request", "scheduled")
+
+
+def _is_of_a_process(event: Event) -> bool:
+    """A job that crashed or a run that started is no restart."""
+    return all(found.name.startswith("id ") for found in event.ids("item", "run"))
 
 
 def _between(events: list[Event], after: Event | None, before: Event | None) -> list[Event]:

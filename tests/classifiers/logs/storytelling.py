@@ -39,7 +39,7 @@ class Story:
 
 def stories():
     for path in sorted((Path(__file__).parent / "stories").glob("*.txt")):
-        for block in path.read_text(encoding="utf-8").split("== ")[1:]:
+        for block in re.split("(?m)^== ", path.read_text(encoding="utf-8"))[1:]:
             head, *steps = block.strip().split("\n")
             name, _, patterns = head.partition(":")
             yield Story(name, frozenset(patterns.split()), tuple(steps))

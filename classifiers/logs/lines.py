@@ -1,0 +1,82 @@
+"""Picks numbered lines, last first, out of a log or out of an issue's body."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from classifiers.logs.cues import cues_of
+
+_LONGEST_LINE = 8_000
+_SHORTEST_LINE = 3
+_CHUNK = 1 << 18
+_LONGEST_ASIDE = 120
+
+# Records that share a line: a JSON array, old Mac line ends, or a paste that lost its breaks.
+_JOINED_LENGTH = 400
+_NEXT_OBJECT = re.compile(r'(?<=\}), ?(?=\{")')
+_NEXT_STAMP = re.compile(r"\r| (?=\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)")
+
+_FENCE = re.compile(r"```|~~~|\{code\b[^}\n]{0,80}\}|\{noformat\}|\{\{\{|\}\}\}$|</?pre>", re.M)
+_LOG_LINE = re.compile(
+    r"""\d\d:\d\d|\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|level="""
+    r"""|^(?: {4}|\t|\{"|\[[^\]]{2,40}\] |\S{1,40} +\| )"""
+)
+_CODE_START = re.compile(
+    r"\s*(?://|/\*|\* |[+-]\s|@@"
+    r"|(?:if|for|while|return|def|func|import|public|private|throw|raise|assert\w*)\b)"
+)
+_CODE_END = (");", "{", ")}", ") }")
+
+
+def lines_from_the_end(text: str) -> Iterator[tuple[int, str]]:
+    """Works a chunk at a time, so that a large log is never copied whole."""
+    number, end = text.count("\n") + 1, len(text)
+    while end >= 0:
+        start = text.rfind("\n", 0, max(0, end - _CHUNK)) + 1
+        first_end = text.find("\n", start, end)
+        rest = [] if first_end < 0 else text[first_end + 1 : end].split("\n")
+        first = text[start : min(start + _CHUNK, end if first_end < 0 else first_end)]
+        for offset, line in enumerate(reversed((first, *rest))):
+            if len(line) > _JOINED_LENGTH:
+                for record in reversed(_records(line)):
+                    yield number - offset, record[:_LONGEST_LINE]
+            elif len(line) >= _SHORTEST_LINE:
+                yield number - offset, line
+        number -= len(rest) + 1
+        end = start - 1
+
+
+def _records(line: str) -> list[str]:
+    if line.startswith('[{"'):
+        return _NEXT_OBJECT.split(line.strip("[]\r"))
+    records = [] if line.startswith("{") else _NEXT_STAMP.split(line)
+    return records if len(records) >= 4 else [line]
+
+
+def pasted_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Lines that are fenced, look like a log, or repeat as prose never does."""
+    repeats = Counter(map(hash, _outline(text[-_CHUNK:]).split(b"\n")))
+    fenced = len(_FENCE.findall(text)) % 2 == 1  # the last fence may never have been closed
+    for number, line in lines_from_the_end(text):
+        parts = _FENCE.split(line)
+        said = max(parts, key=len)
+        in_fence = fenced or len(parts) > 1
+        if in_fence or repeats[hash(_outline(line))] >= 3 or _LOG_LINE.search(line, 0, 80):
+            if not (_CODE_START.match(said) or said.rstrip().endswith(_CODE_END) or ":= " in said):
+                yield number, said
+        elif _tells_of_restart(said):
+            yield number, said
+        fenced ^= len(parts) % 2 == 0
+
+
+def _outline(text: str) -> bytes:
+    return text.encode(errors="replace").translate(None, b"0123456789")
+
+
+def _tells_of_restart(line: str) -> bool:
+    """An "After the restart:" between two excerpts is part of the story that they tell."""
+    return (
+        len(line) <= _LONGEST_ASIDE
+        and line.rstrip().endswith((":", "：", "-", ")"))
+        and "death" in cues_of(line.encode(errors="replace"))
+    )
