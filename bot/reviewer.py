@@ -36,7 +36,7 @@ _OPTIONS: tuple[dict[str, Any], ...] = ({**_SAMPLING, "response_format": _FORMAT
 _OPTIONS_KEPT_SECONDS = 3600
 _REJECTED = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 _ADVICE = {
-    400: "Check ARK_REVIEWER_MODEL, and that its context holds 8,192 tokens.",
+    400: "Check ARK_REVIEWER_MODEL, and that its context holds 16,384 tokens.",
     401: "Check ARK_REVIEWER_API_KEY.",
     403: "Check ARK_REVIEWER_API_KEY.",
     404: "Check ARK_REVIEWER_MODEL and ARK_REVIEWER_URL, which usually ends in /v1.",

@@ -13,6 +13,7 @@ MAX_COMMENTS = 4
 MAX_LOGS = 4
 MAX_EVIDENCE = 6  # what the classifier quoted is added, wherever it stands
 MAX_LINE_CHARS = 300
+MAX_LOG_END_CHARS = 1000  # more is mostly repetition, and timestamps cost many tokens
 
 _SEARCHED_CHARS = 100_000  # at each end of a log; the classifier's evidence covers the rest
 _LINES_ALIKE = 3  # enough to show that a line repeats, and at what pace
@@ -96,11 +97,11 @@ def _prose_spans(text: str, room: int) -> list[_Span]:
 
 
 def _log_spans(text: str, room: int) -> list[_Span]:
-    """Telling lines, a few of each kind, and then the log's end in the room that is left."""
+    """Telling lines, a few of each kind, and the log's end."""
     if len(text) <= room:
         return [(0, len(text))]
     spans = []
-    kept_for_end = room // 5
+    kept_for_end = min(room // 3, MAX_LOG_END_CHARS)
     alike: Counter[str] = Counter()
     for start, end in _searched_lines(text):
         line = text[start:end].lower()
@@ -111,7 +112,7 @@ def _log_spans(text: str, room: int) -> list[_Span]:
         if alike[kind] <= _LINES_ALIKE:
             spans.append((start, end))
             room -= end - start
-    return [*spans, (len(text) - room, len(text))]
+    return [*spans, (len(text) - min(room, MAX_LOG_END_CHARS), len(text))]
 
 
 def _searched_lines(text: str) -> Iterator[_Span]:
