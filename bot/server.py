@@ -35,7 +35,7 @@ def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> 
         store = Store(database)
         with working(settings, credentials, store, replica, timing) as dispatcher:
             app = _application(credentials, store, dispatcher, timing)
-            asyncio.run(_serve(app, settings))
+            asyncio.run(_serve(app, settings, dispatcher))
     log.info("stopped")
     _leave_stragglers()
 
@@ -53,12 +53,15 @@ def _application(
     return app
 
 
-async def _serve(app: web.Application, settings: Settings) -> None:
+async def _serve(app: web.Application, settings: Settings, dispatcher: Dispatcher) -> None:
     stop = stop_signal()
     async with listening(app, settings.host, settings.port) as port:
+        # Only now, or a delivery could be missed after the first sweep for missed ones.
+        dispatcher.start()
         log.info("listening", host=settings.host, port=port)
         await stop.wait()
         log.info("draining")
+        dispatcher.stop()
 
 
 def _leave_stragglers() -> None:

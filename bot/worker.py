@@ -67,7 +67,10 @@ def replica_identity(database: Database, timing: Timing) -> Iterator[str]:
 def working(
     settings: Settings, credentials: Credentials, store: Store, replica: str, timing: Timing
 ) -> Iterator[Dispatcher]:
-    """Runs jobs in the background, and lets the running ones finish on the way out."""
+    """Runs jobs in the background, and lets the running ones finish on the way out.
+
+    New ones start only while the dispatcher runs, which is the caller's to start and stop.
+    """
     examiner = Examiner.from_settings(settings, store.database)
     diagnose(Report("warm-up"))  # loads the model once, before eight workers want it at once
     with ExitStack() as stack:
@@ -82,8 +85,6 @@ def working(
 
         engine.start(Runner(handlers, store, app, timing).run, on_end=dispatcher.wake)
         stack.callback(engine.stop, timing.drain)
-        dispatcher.start()
-        stack.callback(dispatcher.stop)
         yield dispatcher
 
 

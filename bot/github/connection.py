@@ -7,14 +7,13 @@ token whatever its origin. So each of those is decided here.
 import random
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextvars import Context
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import httpx
 from githubkit import GitHub, UnauthAuthStrategy
 from githubkit.cache import MemCacheStrategy
-from githubkit.exception import RequestError, RequestFailed
 
 from bot import metrics
 from bot.github import errors
@@ -48,9 +47,9 @@ class Connection:
             timeout=TIMEOUT_SECONDS,
             cache_strategy=MemCacheStrategy(),
         )
-        # githubkit keeps its client in a context variable, and builds one per call without it.
-        self._context = Context()
-        self._context.run(self.kit.__enter__)
+        # Held open, since githubkit otherwise builds a client for each call in each thread.
+        self._open = ExitStack()
+        self._client = self._open.enter_context(self.kit.get_sync_client())
 
     @property
     def graphql_url(self) -> str:
@@ -72,22 +71,16 @@ class Connection:
         if token:
             headers["Authorization"] = f"Bearer {token}"
         try:
-            response = (
-                self._context.copy()
-                .run(self.kit.request, method, url, params=params, json=json, headers=headers)
-                .raw_response
-            )
-        except RequestFailed as failure:
-            response = failure.response.raw_response
-        except RequestError as error:
+            response = self._client.request(method, url, params=params, json=json, headers=headers)
+        except httpx.RequestError as error:
             metrics.GITHUB_CALLS.labels(method, "none").inc()
-            reason = type(error.exc).__name__
+            reason = type(error).__name__
             raise errors.Unavailable(f"{method} {httpx.URL(url).path}: {reason}") from None
         metrics.GITHUB_CALLS.labels(method, response.status_code).inc()
         return response
 
     def close(self) -> None:
-        self._context.run(self.kit.__exit__)
+        self._open.close()
 
 
 class Credential(Protocol):

@@ -43,6 +43,7 @@ class Dispatcher:
         return self._handing_over.alive and self._minding.alive
 
     def start(self) -> None:
+        self._schedule_recurring_work()
         self._minding.start()
         self._handing_over.start()
 
