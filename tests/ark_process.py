@@ -30,12 +30,12 @@ QUICK = {
 }
 
 
-def eventually(condition, patience=PATIENCE):
+def eventually(condition, patience=PATIENCE, every=0.02):
     """The first true value of `condition`."""
     deadline = time.monotonic() + patience
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        time.sleep(every)
     return value
 
 
@@ -113,7 +113,7 @@ class ArkProcess:
     def jobs(self, *states):
         return JobStore(self.database).in_state(*states)
 
-    def settle(self, horizon=30, patience=PATIENCE):
+    def settle(self, horizon=30, patience=PATIENCE, every=0.02):
         """Waits until no job runs or is due within `horizon` seconds."""
 
         def idle():
@@ -122,7 +122,7 @@ class ArkProcess:
             soon = time.time() + horizon
             return not any(job.due_at < soon for job in self.jobs("waiting", "queued"))
 
-        eventually(lambda: idle() and idle(), patience)
+        eventually(lambda: idle() and idle(), patience, every)
 
     def stored(self):
         """Every row of every table, the job engine's too, as one text."""

@@ -1,0 +1,1 @@
+"""ARK has none of the eight hazards: one module for each."""

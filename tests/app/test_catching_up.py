@@ -1,0 +1,37 @@
+import time
+from datetime import UTC, datetime, timedelta
+
+from tests.app.reports import HARMLESS, STALE_LOCK
+
+
+def test_deliveries_missed_during_downtime_are_fetched(github, repo, ark_on_each_database):
+    ark = ark_on_each_database
+    known = github.open_issue(repo, *HARMLESS)
+    ark.settle()
+    ark.kill()
+    github.comment(repo, known, "/ark diagnose")
+    for _ in range(110):  # more than a page, none of them of use
+        github.deliver("issues", github.payload(repo, "labeled", known))
+    missed = github.open_issue(repo, *STALE_LOCK, at=datetime.now(UTC) - timedelta(days=1))
+    github.deliveries[-1]["status_code"] = 200  # as when a relay answers
+    github.calls.clear()
+    ark.start().settle()
+    assert [len(github.ark_comments(repo, number)) for number in (known, missed)] == [1, 1]
+    assert len([call for call in github.calls if "/deliveries/" in call.path]) == 2
+
+
+def test_past_the_window_issues_are_listed_and_old_history_is_left_alone(github, repo, ark):
+    edited = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    ark.kill()
+    time.sleep(1)  # GitHub's times are whole seconds
+    old = repo.add_issue(*STALE_LOCK, at=datetime.now(UTC) - timedelta(days=400))
+    repo.add_comment(old, "Any news?", author="bystander")
+    missed = repo.add_issue(*STALE_LOCK)
+    solved = repo.add_issue(*STALE_LOCK)
+    repo.close(solved)
+    repo.update(edited, title=HARMLESS[0], body=HARMLESS[1])
+    github.deliveries.clear()
+    ark.start().settle()
+    assert [len(github.ark_comments(repo, n)) for n in (old, missed, solved)] == [0, 1, 0]
+    assert repo.labels(edited) == []

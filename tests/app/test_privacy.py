@@ -1,0 +1,71 @@
+from tests.app.reports import STALE_LOCK
+from tests.ark_process import eventually
+
+TOKEN = "ghp_" + "Zq7" * 12
+PASSWORD = "hunter2-Xk93jd"
+
+
+def open_and_confirm(github, repo, word):
+    number = github.open_issue(repo, f"{STALE_LOCK[0]} on {word}", f"{STALE_LOCK[1]} {word}.")
+    github.comment(repo, number, "/ark confirm", author="maintainer")
+    return number
+
+
+def test_deleting_removing_and_uninstalling_purge(github, repo, database_url, start_ark):
+    removed = github.add_repository("acme/removed")
+    uninstalled = github.add_repository("leaver/project", installation=2)
+    ark = start_ark(database_url)
+    open_and_confirm(github, repo, "Keptword")
+    deleted = open_and_confirm(github, repo, "Deletedword")
+    open_and_confirm(github, removed, "Removedword")
+    open_and_confirm(github, uninstalled, "Leaverword")
+    ark.settle()
+    traces = ("Deletedword", "Removedword", "acme/removed", "Leaverword", "leaver/project")
+    assert all(trace in ark.stored() for trace in traces)
+
+    late = [github.payload(one, "edited", 1) for one in (removed, uninstalled)]
+    github.delete_issue(repo, deleted)
+    github.remove_repository(removed)
+    github.installation_event("deleted", 2)
+    ark.settle()
+    assert [trace for trace in traces if trace in ark.stored()] == []
+
+    for payload in late:
+        github.deliver("issues", payload)
+    ark.settle()
+    stored = ark.stored()
+    assert [trace for trace in traces if trace in stored] == []
+    assert "Keptword" in stored
+
+
+def test_removals_that_were_never_announced_are_purged_too(github, repo, start_ark):
+    removed = github.add_repository("acme/removed")
+    github.add_repository("leaver/project", installation=2)
+    ark = start_ark()
+    assert "leaver/project" in ark.stored()
+    ark.kill()
+    removed.installation_id = None
+    del github.installations[2]
+    ark.start().settle()
+    stored = ark.stored()
+    assert ["acme/removed" in stored, "leaver/project" in stored] == [False, False]
+    assert repo.full_name in stored
+
+
+def test_no_secret_reaches_the_database_the_log_or_a_comment(github, repo, ark_on_each_database):
+    ark = ark_on_each_database
+    line = f"stale lock file left by dead pid 412, token={TOKEN} db=postgres://u:{PASSWORD}@db/x"
+    link = github.files.attach("daemon.log", f"ERROR {line}\n".encode() * 30)
+    github.faults.fail("POST", "/labels", status=422, message=TOKEN)
+    repo.config = f"mode: {TOKEN}"
+    body = f"{STALE_LOCK[1]}\n```\n{line}\n```\n[daemon.log]({link})"
+    number = github.open_issue(repo, f"{STALE_LOCK[0]} {TOKEN}", body)
+    github.comment(repo, number, f"/ark diagnose\n{line}")
+    github.comment(repo, number, "/ark confirm", author="maintainer")
+    ark.settle()
+    [notice] = eventually(lambda: github.ark_issues(repo))
+    [comment] = github.ark_comments(repo, number)
+    everything = "\n".join([ark.stored(), ark.log(), comment["body"], notice["body"]])
+    key_line = github.private_key.splitlines()[1]
+    for secret in (TOKEN, PASSWORD, github.secret, key_line, *github.tokens):
+        assert secret.lower() not in everything.lower()

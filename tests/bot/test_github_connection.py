@@ -1,0 +1,74 @@
+from contextlib import closing
+
+import pytest
+
+from bot.github import errors
+from bot.github.app import App
+from bot.github.connection import Connection
+from bot.github.repository import Repository
+from tests.fake_github import FakeGitHub
+
+
+@pytest.fixture
+def repo(github):
+    repo = github.add_repository()
+    repo.add_issue("Title")
+    return repo
+
+
+@pytest.fixture
+def client(github, repo):
+    with closing(Connection(github.url)) as connection:
+        app = App(connection, github.app_id, github.private_key)
+        yield Repository(app.installation(1), repo.full_name)
+
+
+def test_a_post_is_never_sent_twice_but_a_read_is(github, client):
+    github.faults.fail("*", "/comments", times=2)
+    with pytest.raises(errors.Unavailable):
+        client.create_comment(1, "hello")
+    assert client.comments(1) == []
+    assert [len(github.calls_to(method, "/comments")) for method in ("POST", "GET")] == [1, 2]
+
+
+def test_a_redirected_post_is_not_taken_for_success(github, repo, client):
+    github.rename(repo, "acme/portal", announce=False)
+    with pytest.raises(errors.Moved):
+        client.create_comment(1, "hello")
+    assert client.current_name(repo.id) == "acme/portal"
+
+
+def test_the_token_does_not_follow_a_link_to_another_host(github, client):
+    with FakeGitHub() as elsewhere:
+        link = {"Link": f'<{elsewhere.url}/page2>; rel="next"'}
+        github.faults.fail("GET", "/comments", status=200, headers=link)
+        with pytest.raises(errors.GitHubError, match="another host"):
+            list(client.api.pages(f"/repos/{client.full_name}/issues/1/comments"))
+        assert elsewhere.calls == []
+
+
+@pytest.mark.parametrize(
+    ("refusal", "error", "wait"),
+    [
+        ({"status": 403, "headers": {"Retry-After": "7"}}, errors.RateLimited, 7),
+        ({"status": 403, "message": "a secondary rate limit"}, errors.RateLimited, None),
+        ({"status": 429}, errors.RateLimited, None),
+        ({"status": 429, "headers": {"Retry-After": "Fri, 1 Jan 2100"}}, errors.RateLimited, None),
+        ({"status": 403, "message": "Resource not accessible"}, errors.Forbidden, None),
+        ({"status": 503, "headers": {"Retry-After": "9"}}, errors.Unavailable, 9),
+        ({"status": 410}, errors.Deleted, None),
+    ],
+)
+def test_refusals_are_told_apart(github, client, refusal, error, wait):
+    github.faults.fail("GET", "/issues/1", **refusal)
+    with pytest.raises(errors.GitHubError) as raised:
+        client.issue(1)
+    assert (type(raised.value), raised.value.wait) == (error, wait)
+
+
+@pytest.mark.parametrize(
+    ("role", "allowed"), [("read", False), ("triage", True), ("maintain", True), ("admin", True)]
+)
+def test_who_may_triage(repo, client, role, allowed):
+    repo.roles["someone"] = role
+    assert client.may_triage("someone") is allowed
