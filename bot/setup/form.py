@@ -15,6 +15,7 @@ from bot.setup import addresses
 FIELDS = ("name", "webhook", "organisation", "server")
 MAX_NAME_CHARS = 34  # GitHub's limit
 ORGANISATION = re.compile(r"[A-Za-z0-9][\w-]{0,38}", re.ASCII)
+CHANNEL = re.compile(r"/(?!new$)[\w-]+", re.ASCII)
 
 
 class BadAnswers(Exception):
@@ -98,7 +99,8 @@ def _organisation(text: str) -> str:
 def _webhook_url(text: str) -> str:
     url = _url(text, "https://ark.example.com/webhook")
     path = url.path.rstrip("/")
-    if addresses.host_of(url.geturl()) == addresses.RELAY and path in ("", "/new"):
+    is_channel = CHANNEL.fullmatch(path) and not url.query  # it goes into a command to copy
+    if addresses.host_of(url.geturl()) == addresses.RELAY and not is_channel:
         raise UserError("Start a channel on smee.io, and give that channel's address.")
     if path == "/setup":
         raise UserError("That is the address of this page. The webhook's ends in /webhook.")

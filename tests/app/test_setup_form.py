@@ -50,7 +50,7 @@ def test_servers(typed, api_url, web_url):
         *(("webhook", text) for text in ("", "javascript:alert(1)", "https://u:p@example.com")),
         *(("webhook", text) for text in ("localhost:3000", "http://127.1", "http://[::1]:3000")),
         *(("webhook", text) for text in ("http://192.168.1.5", "https://ark", "https://a.local")),
-        *(("webhook", text) for text in ("smee.io/new", "https://example.com/setup?token=t")),
+        *(("webhook", text) for text in ("smee.io/new", "smee.io/a;b", "example.com/setup")),
     ],
 )
 def test_refusals_name_their_field(field, typed):
