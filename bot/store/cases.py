@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, upd
 from bot.store.case_indexes import CaseIndexes
 from bot.store.case_tables import case_revisions, cases
 from bot.store.database import Database
+from bot.store.tables import repositories
 from classifiers.related import History
 from classifiers.related.fingerprint import VERSION, read_report
 from classifiers.related.links import Search
@@ -100,6 +101,9 @@ class CaseStore:
             return [_case(dict(row)) for row in rows]
 
     def _next_revision(self, connection: Connection, repository_id: int) -> int:
+        # A purge locks the repository and then its revision; the other order would deadlock.
+        owner = select(repositories.c.id).where(repositories.c.id == repository_id)
+        connection.execute(owner.with_for_update(read=True, key_share=True))
         first = self._database.insert(case_revisions).values(
             repository_id=repository_id, epoch=uuid.uuid4().hex, revision=1, removals=0
         )

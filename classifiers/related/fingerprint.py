@@ -19,7 +19,8 @@ from classifiers.related.signatures import Signature, find_frames, find_signatur
 from classifiers.related.words import hash_text, hashed_words
 from classifiers.values import Report
 
-# Raise it with any change to how text becomes terms: stored fingerprints then no longer match.
+# Raise it with any change to how text becomes terms. Stored fingerprints of another version are
+# passed over, so the same release needs a migration that has every repository indexed again.
 VERSION = 1
 
 TITLE_CHARS = 300

@@ -25,9 +25,8 @@ SAME_ERROR_FLOOR = 0.025
 MIN_SHARED_WORDS = 3
 # One line of two long logs is no shared symptom.
 MIN_ERROR_COSINE = 0.25
-# Floors on the wording, for the best case whose pattern is likely on both sides, for further
-# such cases, and for those where it is only possible.
-MECHANISM_FLOOR = 0.05
+# The closest case whose pattern is likely on both sides needs no word in common. These floors on
+# the wording are for further such cases, and for those where the pattern is only possible.
 FURTHER_MECHANISM_FLOOR = 0.15
 DOUBTFUL_MECHANISM_FLOOR = 0.22
 
@@ -130,7 +129,7 @@ class Search:
     def _same_mechanism(
         self, matches: Sequence[Match], cases: Mapping[int, Case], diagnosis: Diagnosis
     ) -> Iterator[Related]:
-        sure_floor = MECHANISM_FLOOR
+        sure_floor = 0.0
         for match in sorted(matches, key=lambda match: -match.wording):
             case = cases[match.number]
             for finding in diagnosis.findings:

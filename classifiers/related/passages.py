@@ -8,6 +8,7 @@ from classifiers.values import Report
 
 EDGE_CHARS = 32_768  # of a longer text, so much is read from each end
 STRETCHES = 50  # into which the middle is cut, to sample its errors
+EDGE_LINES = 1_500
 LINE_CHARS = 4_000
 MAX_SOURCES = 24
 
@@ -52,7 +53,9 @@ def _sampled_lines(text: str) -> Iterator[str]:
     if len(text) > 2 * EDGE_CHARS:
         middle = _alarms(text, EDGE_CHARS, len(text) - EDGE_CHARS)
         text = "\n".join((text[:EDGE_CHARS], *middle, text[-EDGE_CHARS:]))
-    for line in text.splitlines():
+    lines = text.splitlines()
+    del lines[EDGE_LINES:-EDGE_LINES]
+    for line in lines:
         if line := line.strip():
             yield line[:LINE_CHARS]
 
