@@ -49,6 +49,11 @@ def parse_commands(text: str) -> tuple[Command, ...]:
     return tuple(islice(commands, MAX_COMMANDS))
 
 
+def may_hold_command(text: str) -> bool:
+    """Cheap enough for a webhook: it does not yet tell a command from a line of code."""
+    return _COMMAND_LINE.search(text) is not None
+
+
 def without_commands(text: str) -> str:
     """The text with each line that starts with `/ark` left empty, so that it is no symptom."""
     return _COMMAND_LINE.sub("", text)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pydantic import AliasPath, Field
 
-from bot.gathering import COMMAND_LINE
+from bot.commands import may_hold_command
 from bot.github.models import Author, Body, Id, Model, RepositoryName, User
 from bot.jobs import kinds
 from bot.jobs.kinds import Place, Reach
@@ -108,7 +108,7 @@ def _on_comment(payload: object, timing: Timing) -> Job | None:
         return kinds.tidy(event.place, issue.number, marker, comment.id)
     if comment.user.is_bot or event.sender.is_bot:
         return None
-    has_command = COMMAND_LINE.search(comment.body) is not None
+    has_command = may_hold_command(comment.body)
     if created and has_command:
         return kinds.command(event.place, issue.number, comment.id, issue.id)
     by_reporter = comment.user.login == issue.user.login

@@ -1,6 +1,7 @@
 """Diagnose and relate: the one path that the App and every command share."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import TYPE_CHECKING, Self
 
 from bot.config import Config
@@ -10,9 +11,9 @@ from classifiers import corrections
 from classifiers.casebook import Casebook, load_casebook
 from classifiers.corrections import Ruling
 from classifiers.diagnosis import diagnose
-from classifiers.reading import language_of
+from classifiers.reading import MAX_TEXT_CHARS, language_of
 from classifiers.related import History
-from classifiers.values import Case, Examination, Report
+from classifiers.values import Case, Examination, Related, Report
 
 if TYPE_CHECKING:
     from bot.reviewer import Reviewer
@@ -69,7 +70,19 @@ class Examiner:
             ),
             cases=self._casebook.match(report, diagnosis),
             language=language_of(report) if config.language == "auto" else config.language,
+            truncated=any(len(text) > MAX_TEXT_CHARS for text in (report.body, *report.comments)),
         )
+
+
+def as_of(examination: Examination, opened_at: datetime | None) -> Examination:
+    """A hazard can only have come back if its fix is known to be older than the report."""
+
+    def dated(related: Related) -> Related:
+        fixed_at = related.case.closed_at
+        came_first = bool(fixed_at and opened_at and fixed_at <= opened_at)
+        return replace(related, recurrence=related.recurrence and came_first)
+
+    return replace(examination, related=tuple(map(dated, examination.related)))
 
 
 def with_findings(case: Case, examination: Examination, ruling: Ruling | None = None) -> Case:

@@ -1,9 +1,9 @@
 """Fetch and redact: an issue, its reporter's comments and their logs become one report."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from bot.commands import without_commands
 from bot.downloads import fetch_logs
 from bot.github.models import Comment, Issue
 from bot.github.repository import MAX_COMMENTS, Repository
@@ -12,8 +12,6 @@ from classifiers.redaction import redact_report
 from classifiers.values import Examination, LogProblem, Report, Tracker
 
 MAX_COMMENTS_READ = 50
-# "/ark set stale-lock" names a pattern without showing it.
-COMMAND_LINE = re.compile(r"^ {0,3}/ark(?!\S).*", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,8 @@ class Gathered:
 
     def annotate(self, examination: Examination) -> Examination:
         """Adds what could not be read."""
-        return replace(examination, log_problems=self.log_problems, truncated=self.truncated)
+        truncated = self.truncated or examination.truncated
+        return replace(examination, log_problems=self.log_problems, truncated=truncated)
 
 
 def gather(
@@ -38,7 +37,7 @@ def gather(
 ) -> Gathered:
     """Bystanders' comments are left out: theirs may be another problem, or a planted one."""
     theirs = (
-        COMMAND_LINE.sub("", comment.body)
+        without_commands(comment.body)
         for comment in comments
         if comment.id in asking_comments
         or (comment.user.login == issue.user.login and not comment.user.is_bot)

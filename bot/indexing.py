@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from bot.config import Config
-from bot.examination import Examiner, with_findings
+from bot.examination import Examiner, as_of, with_findings
 from bot.github import errors
 from bot.github.models import Issue, Resolution
 from bot.github.repository import Repository
@@ -73,22 +73,32 @@ class Indexer:
         closings = resolutions(github, issues)
         config = config.model_copy(update={"reviewer": False})
         cases = self._store.cases
-        entries = []
-        for issue in issues:
-            report = redact_report(Report(issue.title, issue.body))
-            examination = self._examiner.examine(report, config=config)
-            case = with_findings(case_of(issue, closings.get(issue.number)), examination)
-            entries.append((case, report))
+        entries = [
+            self._entry(case_of(issue, closings.get(issue.number)), issue, config)
+            for issue in issues
+        ]
 
         # Looked up only now: the examinations above take long enough for a webhook to intervene.
         triaged = cases.get(repository_id, self._store.threads.get(repository_id, numbers))
         cases.save(repository_id, [entry for entry in entries if entry[0].number not in triaged])
-        for case, _ in entries:
+        for case, report in entries:
             if known := triaged.get(case.number):
                 cases.update(repository_id, _keep_findings(case, known))
+            elif case.patterns and case.kind == "issue":
+                # Once more with its neighbours indexed, for recurrences and for verdicts.
+                examination = self._examiner.examine(
+                    report, config=config, history=cases.history(repository_id), number=case.number
+                )
+                cases.update(
+                    repository_id, with_findings(case, as_of(examination, case.created_at))
+                )
         lanes = {issue_lane(repository_id, number): number for number in numbers}
         for lane in self._store.jobs.lanes_with("issue-gone", lanes):
             cases.remove(repository_id, lanes[lane])
+
+    def _entry(self, case: Case, issue: Issue, config: Config) -> tuple[Case, Report]:
+        report = redact_report(Report(issue.title, issue.body))
+        return with_findings(case, self._examiner.examine(report, config=config)), report
 
     def next_page(self, known: KnownRepository, github: Repository) -> SyncPage:
         """The next hundred issues that changed since the last complete pass."""

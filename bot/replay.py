@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from bot.config import Config
-from bot.examination import Examiner, with_findings
+from bot.examination import Examiner, as_of, with_findings
 from bot.exports import ExportedRepository
 from classifiers.redaction import redact_report
 from classifiers.related import MemoryHistory
-from classifiers.values import Case, Examination, Related, Report, Tracker
+from classifiers.values import Case, Examination, Report, Tracker
 
 Action = Literal["comment", "label", "none"]
 
@@ -49,23 +49,13 @@ def replay(
             number=case.number,
             related=related,
         )
-        examination = replace(
-            examination, related=tuple(_dated(one, case) for one in examination.related)
-        )
+        examination = as_of(examination, case.created_at)
         case = with_findings(case, examination)
         past.add(case, report)
         action: Action = "none"
         if volunteers and case.patterns:
             action = "comment" if allowance.take(case.created_at) else "label"
         yield Replayed(repository.tracker, case, examination, skipped, action)
-
-
-def _dated(related: Related, case: Case) -> Related:
-    """Without both dates, nothing shows that the fix came before the report."""
-    fixed, reported = related.case.closed_at, case.created_at
-    if related.recurrence and not (fixed and reported and fixed <= reported):
-        return replace(related, recurrence=False)
-    return related
 
 
 class _Allowance:

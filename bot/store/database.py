@@ -44,6 +44,12 @@ class Database:
         with self.engine.begin() as connection:
             connection.execute(statement.on_conflict_do_update(index_elements=key, set_=values))
 
+    def erase_deleted(self) -> None:
+        """SQLite's write-ahead log keeps old pages until something overwrites them."""
+        if self.sqlite_file:
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def answers(self) -> bool:
         try:
             with self.engine.connect() as connection:

@@ -44,12 +44,14 @@ class Store:
         with self.database.engine.begin() as connection:
             for table in (*FOLLOWS_THE_ISSUE, tables.commands, tables.posts, tables.reviews):
                 connection.execute(delete(table).where(_about(table, repository_id, number)))
+        self.database.erase_deleted()
 
     def purge_repository(self, repository_id: int) -> None:
         # Jobs first, or one of them would bring the repository back.
         self.jobs.cancel_for_repository(repository_id)
         self.repositories.delete(repository_id)
         self.cases.forget(repository_id)
+        self.database.erase_deleted()
 
     def purge_installation(self, installation_id: int) -> None:
         for repository in self.repositories.of_installation(installation_id):

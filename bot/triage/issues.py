@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot import markers, metrics
-from bot.examination import Examiner, with_findings
+from bot.examination import Examiner, as_of, with_findings
 from bot.gathering import Gathered, gather
 from bot.github import errors
 from bot.github.models import Comment, Issue
@@ -90,7 +90,7 @@ class Triage:
             ruling=ruling,
             repository_id=visit.id,
         )
-        return gathered.annotate(examination)
+        return as_of(gathered.annotate(examination), issue.created_at)
 
     def run(
         self,

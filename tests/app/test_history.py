@@ -90,6 +90,17 @@ def test_edits_closings_merges_and_deletions_keep_the_index_true(github, repo, a
     assert (reopened.state, reopened.fixed_by) == ("open", None)
 
 
+def test_a_fix_that_came_after_the_report_is_no_recurrence(github, repo, ark):
+    first, second = (github.open_issue(repo, *STALE_LOCK, at=LAST_YEAR) for _ in range(2))
+    github.close_issue(repo, first, fixed_by=github.merge_pull(repo, "Use an OS lock"))
+    ark.settle()
+    github.edit_issue(repo, second)
+    ark.settle()
+    body = github.ark_comments(repo, second)[0]["body"]
+    assert "fixed by" in body
+    assert "come back" not in body
+
+
 def test_a_stuck_backfill_delays_no_issue_overlaps_nothing_and_resumes(github, repo, new_ark):
     add_past(repo, 250)
     first_page = github.faults.hold("GET", "/issues")

@@ -1,3 +1,5 @@
+import re
+
 from tests.app.reports import STALE_LOCK
 from tests.ark_process import eventually
 
@@ -29,6 +31,8 @@ def test_deleting_removing_and_uninstalling_purge(github, repo, database_url, st
     github.installation_event("deleted", 2)
     ark.settle()
     assert [trace for trace in traces if trace in ark.stored()] == []
+    for file in ark.folder.glob("ark.db*"):
+        assert file.is_dir() or not re.search(b"(Deleted|Removed|Leaver)word", file.read_bytes())
 
     for payload in late:
         github.deliver("issues", payload)
