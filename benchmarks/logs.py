@@ -53,6 +53,23 @@ def json_lines(line: int) -> str:
     return json.dumps(fields | {"msg": "job failed, retrying", "jobId": 12, "attempt": line}) + "\n"
 
 
+def every_detector(line: int) -> str:
+    n = CHANCE.randrange(100, 200)
+    said = (
+        "WARN server restarted",
+        f"WARN lock held by pid {n}",
+        f"ERROR session s{n} not found",
+        f"WARN job {n} is still running",
+        f"WARN circuit open for host {n}, request rejected",
+        f"INFO charged order {line // 50}",
+        f"INFO sync started for account {n}",
+        f"INFO sync finished for account {n}",
+        f"ERROR message {n} failed, retrying",
+        f"INFO new session s{line} created",
+    )
+    return f"{stamp(line)} {CHANCE.choice(said)}\n"
+
+
 LOGS: dict[str, Callable[[int], str]] = {
     "busy service, one early fault": busy_service,
     "one failure, JSON lines": json_lines,
@@ -60,6 +77,8 @@ LOGS: dict[str, Callable[[int], str]] = {
     "all lines distinct": lambda n: f"{stamp(n)} INFO {words(5)}\n",
     "all errors distinct": lambda n: f"{stamp(n)} ERROR {words(3)} {n} failed {words(2)} {n}\n",
     "a secret in every line": lambda n: f"{stamp(n)} login password=p{n} from u{n}@example.com\n",
+    "every detector at work": every_detector,
+    "an emoji and a secret": lambda n: f"{stamp(n)} INFO 🚀 deployed {n} token=a1b2c3{n}\n",
     "short lines": lambda n: f"error {n % 10}\n",
     "one line": lambda n: f"{stamp(n)} job 12 failed, retrying ",
     "one word": lambda n: "a1" * 50,
@@ -82,9 +101,10 @@ def measure_log(name: str, megabytes: float) -> None:
     redacted = redact_report(report)
     halfway = time.process_time()
     findings = find_in_logs(redacted)
+    finished = time.process_time()
     seen = [(f.pattern, e.observation.count) for f in findings for e in f.evidence if e.observation]
     print(
-        f"{name:30} redact {halfway - started:4.1f} s  detect {time.process_time() - halfway:4.1f} s"
+        f"{name:30} redact {halfway - started:4.1f} s  detect {finished - halfway:4.1f} s"
         f"  +{resident_megabytes('VmHWM') - before:3.0f} MB  {seen}"
     )
 

@@ -20,7 +20,7 @@ def redact(text: str) -> str:
     """Masks secrets and drops colour codes and NULs. Every line keeps its number."""
     data = text.encode(errors="replace")
     # Colour codes go first, because one may stand in the middle of a token.
-    if _HAS_NOT_TEXT.find(data):
+    if any(_HAS_NOT_TEXT.spans(data)):
         data = _replace(data, (match.span() for match in _NOT_TEXT.finditer(data)), b"")
     for rule in _RULES:
         data = _replace(data, rule.secrets(data), _MASK)
@@ -59,17 +59,15 @@ class _Rule:
     within_lead: bool = False  # the lead is the whole find, and `value` picks from it
 
     def secrets(self, data: bytes) -> Iterator[tuple[int, int]]:
-        position = 0
-        while lead := self.lead.find(data, position):
-            start, position = lead
-            if self.within_lead:
-                value = self.value.match(data, start, position)
-            else:
-                value = self.value.match(data, position)
-            if value and self.is_secret(data[start:position], value):
-                secret = value.span(value.lastindex or 0)
-                position = max(position, secret[1])
-                yield secret
+        done = 0
+        for start, end in self.lead.spans(data):
+            if start < done:
+                continue
+            where = (start, end) if self.within_lead else (end, len(data))
+            value = self.value.match(data, *where)
+            if value and self.is_secret(data[start:end], value):
+                start, done = value.span(value.lastindex or 0)
+                yield start, done
 
 
 _PLACEHOLDER = re.compile(
@@ -80,7 +78,9 @@ _PLACEHOLDER = re.compile(
     | present | configured | provided | (?:en|dis)abled | failed | error | denied | refreshed
     | include | omit | same-origin | optional | stale | unauthorized | not | bearer | basic"""
 )
-_CODE = re.compile(rb"[*&]?[A-Za-z_][A-Za-z_]*(?:(?:\.|::|->)[A-Za-z_]+)+|[A-Za-z_][\w.]*[(\[].*")
+_CODE = re.compile(
+    rb"[*&]?[A-Za-z_][A-Za-z_]*(?:(?:\.|::|->)[A-Za-z_]+)+|[*&]?[A-Za-z_][\w.]*[(\[{].*"
+)
 _WORDS = re.compile(rb"[A-Za-z][a-z]+(?:[A-Z_-][a-z]+)*[.:!?]?|[A-Z_]+|[\x80-\xff]+")
 _AFTER_A_FLAG = re.compile(
     rb"-.*|(?:flag|option|arg(?:ument)?|param(?:eter)?|switch|is|was|and|or|to|in|on|for|with|does"
@@ -134,7 +134,8 @@ def _is_filled_in(lead: bytes, match: re.Match[bytes]) -> bool:
 _HAS_NOT_TEXT = Scanner(r"[\x00\x1b]|(?:(?i:001b|x1b|033|\^\[|\\e)|␛|�)\[")
 
 _KEY_BLOCK = re.compile(
-    rb"""(?x) (?: (?:\s|\\+[rn]|["',+>])*+ (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,100}+ ){0,8}+
+    rb"""(?x)
+    (?: (?:\s|\\+[rn]|["',+>])*+ (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,100}+ ){0,8}+
     (?:\s|\\+[rn]|["',>])*+
     ( (?: (?:(?!-----).){1,8000}+ (?=-----END)
         | (?:[A-Za-z0-9+/=]|\\/){16,}+ (?: (?:\s|\\+[rn]|["',>])++ (?:[A-Za-z0-9+/=]|\\/){16,}+ )*+
@@ -220,7 +221,8 @@ _RULES = (
     ),
     _Rule(
         Scanner(
-            r"""\s(?:-u|--user) ["']?[A-Za-z][\w.@-]*:|\bsshpass -p ?|\bredis-cli (?:\S+ ){0,4}-a """
+            r"""\s(?:-u|--user) ["']?[A-Za-z][\w.@-]*:"""
+            r"|\bsshpass -p ?|\bredis-cli (?:\S+ ){0,4}-a "
             r"|\bmysql(?:dump|admin)? (?:-[a-oq-zP] ?[\w.-]+ )*-p|\bdocker login (?:\S+ ){0,3}-p "
         ),
         re.compile(rb"""["']?([^\s"']++)"""),
@@ -232,7 +234,8 @@ _RULES = (
     ),
     _Rule(
         Scanner(
-            r"""(?i:(?:token|secret|(?:api|access)[ _-]?key)(?: is| was| provided:)? )["'`]?|_KEY=["']?"""
+            r"""(?i:(?:token|secret|(?:api|access)[ _-]?key)(?: is| was| provided:)? )["'`]?"""
+            r"""|_KEY=["']?"""
         ),
         re.compile(rb"(?=[A-Za-z_+/-]{0,40}\d)(?![\da-f]{8}-|/)[\w+/=-]{20,}+"),
     ),

@@ -1,6 +1,6 @@
 """Linear-time search of large texts, for redaction and for logs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 import re2
@@ -20,10 +20,8 @@ class Scanner:
         options.never_capture = True
         self._pattern = re2.compile(pattern.encode(), options)
 
-    def find(self, data: bytes, position: int = 0) -> tuple[int, int] | None:
-        """The span of the first match from a position on."""
-        match = self._pattern.search(data, position)
-        return match.span() if match else None
+    def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
+        return (match.span() for match in self._pattern.finditer(data))
 
 
 class ScannerSet:

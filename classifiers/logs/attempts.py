@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from classifiers.logs.events import Event
-from classifiers.logs.trace import count, gaps
+from classifiers.logs.trace import count, gaps, span
 
 _NO_REAL_LIMIT = 1_000
 
@@ -35,12 +35,17 @@ def within_limit(run: Sequence[Event]) -> bool:
 
 def waits(run: Sequence[Event]) -> list[float]:
     """The measured gaps, or else the delays that the log announces."""
-    return gaps(run) or [wait for event in run if (wait := event.seconds("delay")) is not None]
+    if len(run) == 1 and (seconds := span(run)):  # one line, "repeated N times"
+        return [seconds / count(run)]
+    return gaps(run) or _announced(run)
+
+
+def _announced(run: Sequence[Event]) -> list[float]:
+    return [wait for event in run if (wait := event.seconds("delay")) is not None]
 
 
 def backs_off(run: Sequence[Event]) -> bool:
-    announced = [wait for event in run if (wait := event.seconds("delay")) is not None]
-    return _grows(announced, 0) or _grows(gaps(run), 1)
+    return _grows(_announced(run), 0) or _grows(gaps(run), 1)
 
 
 def is_even(pace: list[float]) -> bool:

@@ -24,6 +24,7 @@ _SHAPES_AT_FIRST_SIGHT = 3_000
 _MOST_SHAPES = 10_000
 _COMMON_KIND = 100
 _MOST_WAITING = 20_000
+_LONGEST_TRACE = 200  # lines
 
 _COLOUR = re.compile(COLOUR_CODE)
 # JSON may hide its cues: behind a numbered level, or in escaped Chinese.
@@ -79,7 +80,7 @@ class Event:
     def ids(self, *roles: Role) -> list[Id]:
         wanted = roles or _ID_ROLES
         return [
-            Id(slot.role, value if len(value) > 3 else slot.noun + value, slot.lead + value)
+            Id(slot.role, value if len(value) > 3 else slot.noun + value, slot.lead + value[:80])
             for slot, value in (*zip(self.shape.slots, self.values, strict=True), *self.shape.names)
             if slot.role in wanted
         ]
@@ -178,10 +179,11 @@ class _Reader:
         for outline, (count, number, line) in self._left_out.items():
             first = self._parse(number, line, None)
             sample = self._seen[outline][::50]
-            if first and all(event.ids("item") == first.ids("item") for event in sample):
+            if first and all(_subject(event) == _subject(first) for event in sample):
                 first.repeats = count
                 self._events.append(first)
-        return sorted(reversed(self._events), key=lambda event: event.line)
+        self._events.reverse()  # records that share a line keep their order in the sort
+        return sorted(self._events, key=lambda event: event.line)
 
     def _parse(self, number: int, line: str, repeated: re.Match[str] | None) -> Event | None:
         said, repeats = line.rstrip(), 1
@@ -202,6 +204,10 @@ class _Reader:
         return event
 
 
+def _subject(event: Event) -> object:
+    return event.ids("item") or (event.ids(), event.all("pid", "place"))
+
+
 def _in_order(events: list[Event]) -> list[Event]:
     timed = [event for event in events if event.time is not None]
     steps = [(after.time or 0) - (before.time or 0) for before, after in pairwise(timed)]
@@ -212,6 +218,12 @@ def _in_order(events: list[Event]) -> list[Event]:
         for event, step in zip(timed[1:], steps, strict=True):
             days += -DAY < step < -0.9 * DAY  # midnight, in a log without dates
             event.time = (event.time or 0) + days * DAY
+    stamped = set(timed)
+    for before, event in pairwise(events):
+        # The exception under a stamped line happened when that line was written.
+        under = event.line - before.line in range(1, _LONGEST_TRACE) and before in stamped
+        if event.time is None and under and "failure" in event.cues and "failure" in before.cues:
+            event.time = before.time
     for index, event in enumerate(events):
         event.index = index
     return events

@@ -13,7 +13,7 @@ from classifiers.logs.attempts import (
 )
 from classifiers.logs.events import Event, Id, is_queued
 from classifiers.logs.shapes import Shape
-from classifiers.logs.trace import Sighting, Trace, count, gaps, largest_groups, span
+from classifiers.logs.trace import ENDINGS, Sighting, Trace, count, gaps, largest_groups, span
 from classifiers.values import Observation
 
 _OUTAGE_ITEMS = 4
@@ -57,6 +57,8 @@ def _items(trace: Trace, event: Event) -> list[Id]:
                 break
             if _takes_up(earlier) and (items := earlier.ids("item")):
                 return items
+    if deliveries := [found for found in event.ids("request") if found.name.startswith("delivery")]:
+        return deliveries
     return [found for found in event.ids("unknown") if sum(map(str.isdigit, found.name)) >= 3]
 
 
@@ -91,7 +93,8 @@ def _judge(trace: Trace, item: Id, run: list[Event]) -> Sighting | None:
             return None
     made = attempts_made(run)
     seen = Observation("same-failure", count(run), item.name, span(run))
-    if trace.outcome(run, "success", "gave-up", "skipped") and not _goes_on(trace, item, run):
+    ending = trace.outcome(run, "skipped", *ENDINGS)
+    if ending and not _goes_on(trace.about(item.key, trace.events[ending.index - 1])):
         return Sighting("poison-message", False, seen, run) if made >= 50 else None
     if backs_off(run):
         telling, suggestive = made >= 10, made >= 8
@@ -120,10 +123,6 @@ def _keeps_to(counted: list[Event], run: list[Event]) -> bool:
     return within_limit([counted[-1]]) and count(run) <= limit + 1
 
 
-def _goes_on(trace: Trace, item: Id, run: list[Event]) -> bool:
-    """Whether the item's last line is a retry, and what looked like an end was another's."""
-    later = trace.about(item.key, run[-1])
-    ending = trace.outcome(run, "success", "gave-up", "skipped")
-    return bool(
-        later and ending and later[-1].index >= ending.index and "retry" in later[-1].cues
-    ) and ("gave-up" not in later[-1].cues and "success" not in later[-1].cues)
+def _goes_on(later: list[Event]) -> bool:
+    """Whether the log's last word on the item is a retry, whatever else seemed to end it."""
+    return bool(later) and "retry" in later[-1].cues and later[-1].cues.isdisjoint(ENDINGS)

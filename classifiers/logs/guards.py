@@ -6,7 +6,7 @@ from classifiers.logs.events import Event
 from classifiers.logs.trace import Sighting, Trace, count, largest_groups, span
 from classifiers.values import Observation
 
-_LONG_SECONDS = 600
+_LONG_SECONDS = 300
 _BRIEF_SECONDS = 120
 
 
@@ -35,13 +35,16 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting | None:
     ]
     if lifts:
         run = [event for event in run if event.index > lifts[-1].index]
-    if count(run) < 3 or (trace.outcome(run, "effect", "recovered") and not _well(trace, run)):
+    if count(run) < 3:
+        return None
+    well = _well(trace, run)
+    if not well and trace.outcome(run, "effect", "success"):
         return None
     refused, seconds = count(run), span(run)
     seen = Observation("guard-stays-shut", refused, seconds=seconds)
     promised = _promised(trace, run)
     overdue = bool(seconds and promised and seconds > 2 * promised)
-    if well := _well(trace, run):
+    if well:
         after = count([event for event in run if event.index > well.index])
         waiting = seconds is not None and seconds < (promised or 30) and not overdue
         if after >= 2 and not waiting:
@@ -63,17 +66,13 @@ def _same_target(one: Event, other: Event) -> bool:
 
 def _well(trace: Trace, run: list[Event]) -> Event | None:
     """A line, while the guard is shut, that says its cause has passed."""
-    for event in trace.events[max(0, run[0].index - 6) : run[-1].index]:
-        own_health = "web-request" in event.cues and not event.shape.topic & run[0].shape.topic - {
-            "path"
-        }
-        if (
-            event.index < run[0].index
-            and trace.between("failure", event, run[0])
-            and trace.between("guard-shut", event, run[0])
-        ):
-            continue  # it was well, and then it failed
-        if "healthy" in event.cues and not own_health and _same_target(event, run[0]):
+    first = run[0]
+    before = trace.preceding(first, 6)
+    shut = next((event for event in before if "guard" in event.cues), first)
+    for event in trace.between("healthy", shut, run[-1])[:200]:
+        # The program's own health endpoint says nothing about what the guard protects.
+        own = "web-request" in event.cues and event.shape.topic.isdisjoint(first.shape.topic)
+        if not own and _same_target(event, first):
             return None if _still_failing(trace, run, since=event) else event
     return None
 

@@ -7,6 +7,8 @@ from classifiers.logs.shapes import Shape
 from classifiers.logs.trace import Sighting, Trace, count, largest_groups, span
 from classifiers.values import Observation
 
+_WORKED = ("success", "renewed")
+
 
 def find_stale_handles(trace: Trace) -> Iterator[Sighting]:
     rejections = [
@@ -21,7 +23,7 @@ def find_stale_handles(trace: Trace) -> Iterator[Sighting]:
     rejections += [
         event
         for event in trace.having("rejected")
-        if event.cues.isdisjoint(("handle", "retry", "skipped")) and _outlived(trace, event)
+        if event.cues.isdisjoint(("handle", "skipped")) and _outlived(trace, event)
     ]
 
     def keys(event: Event) -> list[tuple[Shape, Id | None]]:
@@ -33,9 +35,9 @@ def find_stale_handles(trace: Trace) -> Iterator[Sighting]:
 
 
 def _outlived(trace: Trace, event: Event) -> bool:
-    for found in event.ids("unknown"):
+    for found in event.ids("handle") if "retry" in event.cues else event.ids("handle", "unknown"):
         first = trace.first_about(found.key)
-        if len(found.key) >= 6 and first.cues.isdisjoint(("failure", "rejected")):
+        if len(found.key) >= 4 and first.cues.isdisjoint(("failure", "rejected")):
             return True
     return False
 
@@ -65,7 +67,10 @@ def _judge(trace: Trace, handle: Id | None, run: list[Event]) -> Sighting | None
         else []
     )
     if used:
-        cause = trace.restart(used[0], run[0], "death", "reset", "boot")
+        cause = trace.restart(used[0], run[0], "death", "reset")
+        # A start after any mention of the id may be the first start; after a good use, it is not.
+        if handle and (handle.role == "handle" or not used[0].cues.isdisjoint(_WORKED)):
+            cause = cause or trace.restart(used[0], run[0], "boot")
         cause = cause or next((event for event in used if "reset" in event.cues), None)
     if cause is None and (later := trace.restart(run[0], last, "death", "reset")):
         cause = later

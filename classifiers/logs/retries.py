@@ -14,7 +14,7 @@ from classifiers.logs.attempts import (
     within_limit,
 )
 from classifiers.logs.events import Event
-from classifiers.logs.trace import Sighting, Trace, count, largest_groups, span
+from classifiers.logs.trace import ENDINGS, Sighting, Trace, count, largest_groups, span
 from classifiers.values import Observation
 
 _HOT_SECONDS = 1.0
@@ -81,7 +81,7 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting | None:
     troubled = (run[-1], *trace.preceding(run[-1], 3))
     if all(event.cues.isdisjoint(("retrying", "failure", "warning")) for event in troubled):
         return None
-    if trace.outcome(run, "success", "gave-up") or (made < 30 and _stops(trace, run)):
+    if trace.outcome(run, *ENDINGS) or (made < 30 and _stops(trace, run)):
         telling, suggestive = hot and made >= 200, not growing and made >= 60
     elif growing:
         telling, suggestive = made >= 15, made >= 12
@@ -112,7 +112,7 @@ def _judge_unannounced(trace: Trace, run: list[Event]) -> Sighting | None:
     gap = median(pace)
     even = is_even(pace)
     hot = (span(run) or 0) / count(run) < _HOT_SECONDS
-    if gap > 5 or not (even or hot) or backs_off(run) or trace.outcome(run, "success", "gave-up"):
+    if gap > 5 or not (even or hot) or backs_off(run) or trace.outcome(run, *ENDINGS):
         return None
     seen = Observation("flat-retries", count(run), None, span(run), _shown(gap, run))
     return Sighting("unbounded-retry", count(run) >= 20 or (even and 0 < gap <= 1), seen, run)
@@ -124,7 +124,7 @@ def _stops(trace: Trace, run: list[Event]) -> bool:
     for event in trace.following(last, 8):
         if "retry" in event.cues or len(trace.by_shape[event.shape]) > 1:
             continue
-        adjacent = event.line == last.line + 1 and (event.time is None) == (last.time is None)
+        adjacent = event.line == last.line + 1 and None not in (event.time, last.time)
         decisive = not event.cues.isdisjoint(("failure", "death")) or count(run) < 12
         if event.shape.topic & trace.topic(run) or (
             adjacent and decisive and not event.ids("item")

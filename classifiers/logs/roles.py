@@ -22,8 +22,8 @@ ITEMS = (
     "message|msg|update|job|task|event|evt|record|item|offset|order|ord|payment|invoice|inv|webhook"
     "|email|mail|file|document|doc|entry|row|block|blk|tx|txn|transaction|batch|notification"
     "|envelope|upload|charge|refund|transfer|payout|workflow|build|pipeline|export|import|command"
-    "|packet|seq|sequence|chunk|object|ticket|report|deployment|execution|operation|op(?= id)|jid|uid"
-    "|payload|image|video|shipment|booking"
+    "|packet|seq|sequence|chunk|object|ticket|report|deployment|execution|operation|jid|uid"
+    "|op(?= id)|payload|image|video|shipment|booking"
     "|消息|任务|订单|事件|记录|作业|文件|邮件|工单|批次|更新"
 )
 _NUMBERS: dict[Role, str] = {
@@ -39,8 +39,9 @@ _IDS: dict[Role, str] = {
     "pid": r"[a-z]*pid|process|进程",
     "request": r"request|req|idempotency(?: key)?|idem(?: key)?|key|correlation|trace|delivery"
     r"|delivery tag|rid|call|请求|流水|幂等键",
-    "handle": r"session|sess|sid|token|handle|fh|generation|gen|epoch|cursor|lease|term|subscription"
-    r"|conn|connection|stream|member|incarnation|statement|channel|会话|令牌|句柄|游标|连接",
+    "handle": r"session|sess|sid|token|handle|fh|generation|gen|epoch|cursor|lease|term"
+    r"|subscription|conn|connection|stream|member|incarnation|statement|channel"
+    r"|会话|令牌|句柄|游标|连接",
     "run": r"run|tick|cycle|round|iteration|pass",
     "item": ITEMS,
     "worker": r"worker|consumer|client|user|account|tenant|customer|shard|partition|node|host|peer"
@@ -73,9 +74,9 @@ _SPAN_LABEL = re.compile(
     r"(?: (?P<unit>ms|millis|s|sec|seconds))?$"
 )
 _DELAY_LABEL = re.compile(
-    r"(?:again|retry|retrying|reconnect\w*|attempt|try|restart\w*|redial\w*) (?:\S+ ){0,3}(?:in|after)"
-    r"(?: ms| s)?$|(?:delay|back ?off|backing off|sleep\w*|wait\w*)(?: (?:for|of|time|ms|s|sec|seconds))?$"
-    r"|等待$"
+    r"(?:again|try|retrying|reconnect\w*|attempt|restart\w*|redial\w*) (?:\S+ ){0,3}(?:in|after)"
+    r"(?: ms| s)?$|等待$"
+    r"|(?:delay|back ?off|backing off|sleep\w*|wait\w*)(?: (?:for|of|time|ms|s|sec|seconds))?$"
 )
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[a-z]+|[\u4e00-\u9fff]+")
@@ -163,6 +164,8 @@ def _labelled(near: str, value: str) -> Slot:
             ):
                 return Slot(role, named[1].split()[0], lead.replace("{}", named[1]))
     noun = words[-1] if words else ""
+    if is_number and (noun in ("owner", "holder") or words[-2:] == ["held", "by"]):
+        return Slot("pid", "pid", "pid ")
     if noun in ("id", "uuid"):
         compound = len(words) > 1 and not f" {label.lower()}".endswith(" id")
         noun = words[-2] if compound else "id"

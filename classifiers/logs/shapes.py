@@ -43,7 +43,7 @@ _COMMON = frozenset(
     """info debug warn warning error trace level msg the for with and from after was has been will
     not main path stdout stderr start started starting begin finish finished complete completed done
     end ended took failed successfully success succeeded duration elapsed retry retrying attempt
-    seconds app name logger""".split()  # noqa: SIM905
+    seconds app name logger still running already skipping""".split()  # noqa: SIM905
 )
 
 

@@ -12,9 +12,7 @@ def find_orphaned_statuses(trace: Trace) -> Iterator[Sighting]:
     if not (trace.having("death") or trace.having("boot")):
         return
     claims = [
-        event
-        for event in trace.having("running")
-        if event.cues.isdisjoint(("settled", "locked")) and not event.all("pid")[1:]
+        event for event in trace.having("running") if event.cues.isdisjoint(("settled", "locked"))
     ]
 
     def keys(event: Event) -> list[tuple[Shape, Id | None]]:
@@ -57,7 +55,7 @@ def _judge(trace: Trace, work: Id | None, run: list[Event]) -> Sighting | None:
 
 
 def _on_topic(trace: Trace, claim: Event) -> list[Event]:
-    topic = claim.shape.topic - {"stil", "runn", "alre", "ady", "skip"}
+    topic = claim.shape.topic
     works = trace.having("start") + trace.having("finish") + trace.having("settled")
     related = (e for e in works if e.shape.topic & topic and "boot" not in e.cues)
     return sorted(related, key=lambda event: event.index)

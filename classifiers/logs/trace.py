@@ -82,7 +82,9 @@ class Trace:
             # What the log also said while the run went on is background, not its end.
             if self._occurs(event.shape, run[0], last):
                 continue
-            if event.shape.topic & topic or not event.cues.isdisjoint(("recovered", "gave-up")):
+            if event.shape.topic & topic or not event.cues.isdisjoint(
+                ("recovered", "gave-up", "guard-lifted")
+            ):
                 return event
             alone = len(self.by_shape[event.shape]) <= 2 and not event.ids("item", "request")
             if distance < 8 and alone and event.cues.isdisjoint(_BACKGROUND):
@@ -119,6 +121,7 @@ class Trace:
         return found
 
 
+ENDINGS: tuple[Cue, ...] = ("success", "gave-up", "guard-lifted", "lock-taken", "lock-freed")
 _BACKGROUND: tuple[Cue, ...] = ("probe", "web-request", "scheduled")
 
 

@@ -1,0 +1,185 @@
+import gzip
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from classifiers.logs import find_in_logs
+from classifiers.redaction import redact_report
+from classifiers.values import Evidence, Log, Observation, Report
+from tests.classifiers.logs.storytelling import FORMATS, stories, written
+
+STORIES = {story.name: story for story in stories()}
+TIMED = [form for form in FORMATS if form != "untimed"]
+# Today's errors, kept so that a change which mends one is noticed.
+MISREAD = {"laravel", "cdc", "feed fetcher", "mailer stored", "partition stuck"}
+MISREAD_IN_NOISE = MISREAD | {"zero delay", "long poll", "eventual upload"}
+
+
+def find(text):
+    return find_in_logs(redact_report(Report("It broke", logs=(Log("app.log", text),))))
+
+
+def verdict(story, findings):
+    """A fault must be `likely`; a healthy log must give nothing at all."""
+    return {found.pattern for found in findings if found.level == "likely" or not story.patterns}
+
+
+def cases(misread):
+    known = pytest.mark.xfail(strict=True, reason="a known error")
+    return [
+        pytest.param(story, id=name, marks=[known] if name in misread else [])
+        for name, story in STORIES.items()
+    ]
+
+
+@pytest.mark.parametrize("story", cases(MISREAD))
+def test_a_story_reads_the_same_in_every_format(story):
+    found = {form: verdict(story, find(written(story, form))) for form in TIMED}
+    assert found == dict.fromkeys(TIMED, story.patterns)
+
+
+@pytest.mark.parametrize("story", cases(MISREAD_IN_NOISE))
+def test_other_lines_in_between_change_nothing(story):
+    forms = ("plain", "syslog", "pino")
+    found = {form: verdict(story, find(written(story, form, noise=2))) for form in forms}
+    assert found == dict.fromkeys(forms, story.patterns)
+
+
+@pytest.mark.parametrize(
+    ("name", "observation"),
+    [
+        ("spooled update", Observation("same-failure", 214, "update 8841", 10_650)),
+        ("websocket", Observation("flat-retries", 12, None, 11, 1)),
+        ("capped for ever", Observation("endless-retries", 60, None, 3243)),
+        ("watcher", Observation("overlapping-runs", 12, None, 110)),
+        ("charge after time-out", Observation("repeated-effect", 2, "request req_8f2a91")),
+        ("container pid", Observation("same-pid", 4, "9", 180)),
+        ("session after restart", Observation("same-handle", 6, "session s-41f9", 25)),
+        ("run after restart", Observation("still-running", 5, "run r-3391", 240)),
+        ("breaker for hours", Observation("guard-stays-shut", 40, None, 11_700)),
+    ],
+)
+def test_the_observation_has_the_logs_own_figures(name, observation):
+    (finding,) = find(written(STORIES[name], "plain"))
+    assert (finding.basis, finding.evidence[0].observation) == ("log", observation)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+def test_evidence_quotes_its_line(form):
+    text = written(STORIES["container pid"], form, noise=2)
+    report = redact_report(Report("", logs=(Log("app.log", text),)))
+    lines = report.logs[0].text.split("\n")
+    refusal, restart = find_in_logs(report)[0].evidence
+    assert "lock held by pid 9" in refusal.quote
+    assert "SIGKILL" in restart.quote
+    assert all(each.quote == lines[each.line - 1].strip() for each in (refusal, restart))
+
+
+def test_a_long_line_is_quoted_from_its_message():
+    line = json.dumps({"context": "x" * 400, "msg": "job 71 failed, retrying", "more": "y" * 400})
+    (evidence,) = find("\n".join([line] * 8))[0].evidence
+    assert evidence.quote.startswith('"msg": "job 71 failed')
+    assert len(evidence.quote) < 300
+
+
+@pytest.mark.parametrize(
+    "frame", ["```text\n{}\n```", "{{code:java}}\n{}{{code}}", "{{noformat}}\n{}", "Log:\n{}\nWhy?"]
+)
+@pytest.mark.parametrize("form", ["plain", "untimed", "pino"])
+def test_pasted_logs_are_read(frame, form):
+    text = frame.format(written(STORIES["sqs message"], form))
+    for source, report in (("body", Report("", text)), ("comment", Report("", "", ("Hi", text)))):
+        (finding,) = find_in_logs(report)
+        assert finding.pattern == "poison-message"
+        assert (finding.evidence[0].source, finding.evidence[0].line) == (source, 3)
+
+
+def test_a_restart_may_be_told_between_two_excerpts():
+    body = "```\nlock acquired, pid 9\n```\nAfter a restart:\n```\nerror: lock held by pid 9\n```"
+    (finding,) = find_in_logs(Report("", body))
+    assert finding.evidence[1] == Evidence("body", "After a restart:", 4)
+
+
+def test_source_code_and_prose_are_no_log():
+    code = "\n".join(['    log.error("job 71 failed, retrying");'] * 12)
+    prose = "I restarted it.\nThe lock is held by pid 9.\nI think that pid 9 took the lock."
+    assert find_in_logs(Report("", f"{prose}\n```java\n{code}\n```")) == ()
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        lambda story: "\n".join(reversed(written(story, "plain").split("\n"))),
+        lambda story: written(story, "plain").replace("\n", " "),
+        lambda story: written(story, "clock").replace("\n", "\r"),
+        lambda story: "[" + written(story, "pino").replace("\n", ",") + "]",
+    ],
+    ids=["newest first", "line breaks lost", "carriage returns", "JSON array"],
+)
+def test_unusual_layouts(rewrite):
+    (finding,) = find(rewrite(STORIES["spooled update"]))
+    assert finding.evidence[0].observation == Observation(
+        "same-failure", 214, "update 8841", 10_650
+    )
+
+
+def test_lines_that_syslog_folded_are_counted():
+    (finding,) = find(
+        "Mar  9 10:00:00 box app[7]: cannot reach the broker, retrying\n"
+        "Mar  9 10:00:30 box last message repeated 59 times"
+    )
+    assert finding.evidence[0].observation == Observation("flat-retries", 60, None, 30, 0.5)
+
+
+def test_an_exception_has_the_time_of_the_line_above_it():
+    record = '10:0{}:00 ERROR Unhandled\nTraceback:\n  File "a.py"\nKeyError: job 71 failed\n'
+    (finding,) = find("".join(map(record.format, range(8))))
+    assert finding.evidence[0].observation == Observation("same-failure", 8, "job 71", 420)
+
+
+def test_a_few_repeats_are_only_possible():
+    assert [found.level for found in find("job 71 failed, will retry\n" * 4)] == ["possible"]
+
+
+def test_retries_to_masked_addresses_are_not_one_loop():
+    assert find("".join(f"WARN retrying mail to u{n}@example.com\n" for n in range(40))) == ()
+
+
+def test_a_flood_keeps_its_count_and_hides_no_earlier_fault():
+    early = written(STORIES["container pid"], "untimed")
+    lock, flood = find(early + "\n" + "job 71 failed, retrying\n" * 45_000)
+    assert lock.pattern == "stale-lock"
+    assert flood.evidence[0].observation.count == 45_000
+
+
+def test_a_flood_of_different_requests_is_no_loop():
+    assert find("".join(f"WARN retrying request_id={n:08}\n" for n in range(45_000))) == ()
+
+
+def test_of_the_real_logs_only_hadoops_shows_a_hazard(shared_data):
+    found = {
+        path.name: [(each.pattern, each.level) for each in findings]
+        for path in (shared_data / "logs").glob("*.log.gz")
+        if (findings := find(gzip.decompress(path.read_bytes()).decode()))
+    }
+    assert found == {"Hadoop.log.gz": [("unbounded-retry", "likely")]}
+
+
+LINES = sorted(
+    {
+        line
+        for story in STORIES.values()
+        for form in ("plain", "pino", "untimed")
+        for line in written(story, form).split("\n")[:3]
+    }
+)
+
+
+@given(st.lists(st.tuples(st.sampled_from(LINES) | st.text(), st.integers(1, 12)), max_size=20))
+def test_any_text_gives_quotes_that_stand_on_their_lines(runs):
+    report = redact_report(Report("", "\n".join("\n".join([line] * n) for line, n in runs)))
+    lines = report.body.split("\n")
+    for finding in find_in_logs(report):
+        assert all(each.quote in lines[each.line - 1] for each in finding.evidence)
