@@ -1,27 +1,67 @@
 """The built-in diagnosis: what a report's words say, joined with what its logs show."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
 from classifiers.logs import find_in_logs
 from classifiers.model.scoring import Model, load_model
-from classifiers.reading import read
+from classifiers.model.vectors import Floats
+from classifiers.reading import Passage, read
 from classifiers.taxonomy import PATTERNS
 from classifiers.values import Diagnosis, Evidence, Finding, Level, Report
 
+MAX_QUOTES = 3
+# A passage is quoted when its log-odds come this close to those of the strongest.
+_QUOTE_MARGIN = 2.0
+
 
 def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
-    """Diagnoses a report that is already redacted."""
+    """Diagnoses a report that is already redacted, by default with the shipped weights."""
+    model = model or load_model()
     passages = read(report)
-    probabilities, strengths = (model or load_model()).score(passages)
-    scores = dict(zip(PATTERNS, map(float, probabilities), strict=True))
-    findings = {}
-    for column, (pattern, score) in enumerate(scores.items()):
-        if score >= 0.25:
-            best = passages[int(strengths[:, column].argmax())]
-            level: Level = "likely" if score >= 0.5 else "possible"
-            evidence = (Evidence(best.source, best.text, best.line),)
-            findings[pattern] = Finding(pattern, level, score, evidence)
-    for finding in find_in_logs(report):
-        if finding.confidence > scores[finding.pattern]:
-            scores[finding.pattern] = finding.confidence
-            findings[finding.pattern] = finding
-    ranked = sorted(findings.values(), key=lambda finding: -finding.confidence)
-    return Diagnosis(tuple(ranked), scores, max(scores.values()) >= 0.03)
+    probabilities, strengths = model.score(passages)
+    in_logs = {finding.pattern: finding for finding in find_in_logs(report)}
+    scores, findings = {}, []
+    for column, pattern in enumerate(PATTERNS):
+        by_text, shown = float(probabilities[column]), in_logs.get(pattern)
+        # Text and log are separate witnesses: the pattern is absent only if both mislead.
+        scores[pattern] = 1 - (1 - by_text) * (1 - shown.confidence) if shown else by_text
+        level = model.thresholds.level_of(scores[pattern])
+        told = by_text >= model.thresholds.possible
+        quotes = _quotes(passages, strengths[:, column]) if told else ()
+        if shown:
+            findings.append(_joined(shown, level, scores[pattern], quotes))
+        elif level and quotes:
+            findings.append(Finding(pattern, level, by_text, quotes))
+    findings.sort(key=lambda finding: (finding.level != "likely", -finding.confidence))
+    worth_review = bool(findings) or max(scores.values()) >= model.thresholds.review
+    return Diagnosis(tuple(findings), scores, worth_review)
+
+
+def _joined(
+    shown: Finding, level: Level | None, score: float, quotes: Sequence[Evidence]
+) -> Finding:
+    """A log's finding, with what the text adds. The text never lowers it."""
+    fresh = [
+        quote
+        for quote in quotes
+        if not any(quote.quote in e.quote or e.quote in quote.quote for e in shown.evidence)
+    ]
+    return replace(
+        shown,
+        level="likely" if level == "likely" else shown.level,
+        confidence=score,
+        evidence=(*shown.evidence, *fresh[:1])[:MAX_QUOTES],
+    )
+
+
+def _quotes(passages: Sequence[Passage], strengths: Floats) -> tuple[Evidence, ...]:
+    """The passages that drove a pattern's score, strongest first."""
+    strongest = np.argsort(-strengths, kind="stable")[:MAX_QUOTES]
+    return tuple(
+        Evidence(passages[row].source, passages[row].text, passages[row].line)
+        for row in strongest
+        if strengths[row] >= strengths.max() - _QUOTE_MARGIN
+    )

@@ -53,6 +53,12 @@ class Share:
         centre, scale = self.count + _Z_95**2 / 2, self.total + _Z_95**2
         return max(0.0, (centre - spread) / scale), min(1.0, (centre + spread) / scale)
 
+    def __str__(self) -> str:
+        if not self.total:
+            return "-"
+        low, high = self.interval
+        return f"{self.count / self.total:.2f} [{low:.2f}, {high:.2f}] {self.count}/{self.total}"
+
 
 @dataclass(frozen=True, slots=True)
 class Rates:

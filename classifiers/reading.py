@@ -8,8 +8,7 @@ from typing import Literal
 
 from classifiers.values import Language, Log, Report
 
-# "wish" is what should happen or is proposed; "output" is pasted code or a line of a log.
-Role = Literal["title", "prose", "wish", "output"]
+Role = Literal["title", "prose", "output"]  # "output" is pasted code or a line of a log
 
 # Of a longer text, the start and the end are read. GitHub allows 65,536 characters in a body.
 MAX_TEXT_CHARS = 80_000
@@ -18,6 +17,7 @@ MAX_PASSAGE_CHARS = 300
 MAX_PASSAGES = 2_000
 MAX_OUTPUT_LINES = 40  # of each text or log
 MAX_LOGS = 10
+_BOLD_DEPTH = 7  # a heading in bold ranks below every Markdown heading
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,22 +37,24 @@ _UNIT_BREAK = re.compile(
 )
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\d\.)\s+|(?<=[。！？；])")
 _BULLET = re.compile(r"(?:[-*+>•]\s+|\d{1,2}[.)]\s+){1,3}")
-_HEADING_MARK = re.compile(r"#{1,6} +|h[1-6]\. +|\*{1,2}(?=\w[^*\n]{2,40}\*)")
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t\r]{0,40}\n")
+_HEADING_MARK = re.compile(r"(#{1,6}) +\W{0,3}|h[1-6]\. +|\*{1,2}(?=\w[^*\n]{2,40}\*)")
 _HEADING = re.compile(
-    r"(?:(?P<wish>expected(?: behaviou?rs?| results?| outcome| output)?"
+    r"(?:(?P<expected>expected(?: behaviou?rs?| results?| outcome| output)?"
     r"|what (?:should (?:have )?happen(?:ed)?|did you expect(?: to (?:see|happen))?"
     r"|you expected(?: to happen)?|is the expected behaviou?r)"
-    r"|(?:proposed|suggested|possible|potential|recommended|desired) "
+    r"|(?:期望|预期|期待)的?(?:行为|结果|表现)?)"
+    r"|(?P<aside>(?:proposed|suggested|possible|potential|recommended|desired) "
     r"(?:solutions?|fix(?:es)?|changes?|behaviou?r|approach|improvements?)"
     r"|describe the solution you.d like|alternatives?(?: solutions| considered)?"
-    r"|acceptance criteria|proposal|solution|suggestions?|implementation|test plan|tasks|fix"
-    r"|(?:期望|预期|期待)的?(?:行为|结果|表现)?|(?:修复|解决)?(?:建议|方案))"
-    r"|(?P<prose>(?:actual|current|observed)(?: behaviou?r| results?)?|what.s wrong"
+    r"|acceptance criteria|proposal|solution|suggestions?|implementation|test plan"
+    r"|related(?: issues?| work| prs?)?|references|see also|(?:修复|解决)?(?:建议|方案))"
+    r"|(?:actual|current|observed)(?: behaviou?r| results?)?|what.s wrong"
     r"|what (?:happened|did you (?:do|see(?: instead)?))|(?:bug |problem )?description"
     r"|describe the bug|summary|problem(?: statement)?|root cause(?: analysis)?|impact"
     r"|steps to reproduce|to reproduce|reproduction(?: steps)?|workarounds?|evidence"
     r"|error messages?(?:/logs)?|additional (?:context|information)|environment(?: info)?"
-    r"|实际(?:行为|结果|表现)?|问题(?:描述)?|复现步骤|现象|原因))"
+    r"|实际(?:行为|结果|表现)?|问题(?:描述)?|复现步骤|现象|原因)"
     r"(?![a-z])(?P<end>[ *]{0,3}(?:[:：?？][ *]{0,3}|$))?",
     re.IGNORECASE,
 )
@@ -124,39 +126,59 @@ def _read_text(source: str, text: str) -> Iterator[Passage]:
 
 
 def _units(text: str) -> Iterator[tuple[str, Role]]:
-    """Paragraphs, list items and lines of output, each with the role that its section gives it."""
-    section: Role = "prose"
+    """The paragraphs, list items and lines of output that tell what happened."""
+    outline = _Outline()
     blocks = _FENCE.split(text)
     for position, block in enumerate(blocks):
         # A fence that is never closed is a slip, and what follows it is mostly prose.
-        fenced = position % 2 == 1 and position < len(blocks) - 1
-        if fenced:
-            lines = (line.strip() for line in block.splitlines())
+        if position % 2 == 1 and position < len(blocks) - 1:
+            lines = (line.strip() for line in block.splitlines() if not outline.skipping)
             yield from ((line, "output") for line in lines if not _STACK_FRAME.match(line))
+            outline.end_paragraph()
             continue
-        for unit in chain.from_iterable(map(_UNIT_BREAK.split, _HIDDEN.split(block))):
-            unit = unit.strip()
-            if not unit or _BOILERPLATE.match(unit) or _STACK_FRAME.match(unit):
-                continue
-            if _LOG_LINE.match(unit):
-                yield unit, "output"
-                continue
-            if bullet := _BULLET.match(unit):
-                unit = unit[bullet.end() :]
-            mark = _HEADING_MARK.match(unit)
-            heading = _HEADING.match(unit, mark.end() if mark else 0)
-            if heading and (mark or heading["end"] is not None):
-                role: Role = "wish" if heading["wish"] else "prose"
-                unit = unit[heading.end() :]
-                # "Expected: ..." in a line of its own speaks for that line only.
-                if mark or not unit:
-                    section = role
-                yield unit, role
-            elif mark and not unit.startswith("*"):
-                section = "prose"
-                yield unit[mark.end() :], section
-            else:
-                yield unit, section
+        for paragraph in _PARAGRAPH_BREAK.split(_HIDDEN.sub("\n", block)):
+            for unit in map(str.strip, _UNIT_BREAK.split(paragraph)):
+                if not unit or _BOILERPLATE.match(unit) or _STACK_FRAME.match(unit):
+                    continue
+                if bullet := _BULLET.match(unit):
+                    unit = unit[bullet.end() :]
+                if told := outline.follow(unit):
+                    yield told, "output" if _LOG_LINE.match(told) else "prose"
+            outline.end_paragraph()
+
+
+class _Outline:
+    """Follows the headings, to pass over what should happen, is proposed or is merely related."""
+
+    def __init__(self) -> None:
+        self.skipping: Literal["expected", "aside"] | None = None
+        self._depth = 0
+        self._empty = True
+
+    def follow(self, unit: str) -> str:
+        """What is left of a unit without its heading; nothing, if it tells of no event."""
+        mark = _HEADING_MARK.match(unit)
+        depth = len(mark[1]) if mark and mark[1] else _BOLD_DEPTH
+        heading = _HEADING.match(unit, mark.end() if mark else 0)
+        if heading and (mark or heading["end"] is not None):
+            unit = unit[heading.end() :]
+            skipping = "expected" if heading["expected"] else "aside" if heading["aside"] else None
+            # "Expected: ..." within a line speaks for that line only.
+            if skipping and unit and not (mark and mark[1]):
+                return ""
+            self.skipping, self._depth, self._empty = skipping, depth, True
+        elif mark:
+            if self.skipping == "expected" or depth <= self._depth:
+                self.skipping = None
+            if not unit.startswith("*"):
+                unit = unit[mark.end() :]
+        self._empty = self._empty and not unit
+        return "" if self.skipping else unit
+
+    def end_paragraph(self) -> None:
+        # Reporters often go on with their story below what they expected.
+        if self.skipping == "expected" and not self._empty:
+            self.skipping = None
 
 
 def _read_log(log: Log) -> Iterator[Passage]:

@@ -10,7 +10,7 @@ import typer
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from classifiers.evaluation import Evaluation, Judged, Share
+    from classifiers.evaluation import Evaluation, Judged
 
 
 def evaluate(
@@ -66,9 +66,9 @@ def _print_figures(evaluation: "Evaluation") -> None:
         "Brackets hold 95% intervals.",
         "",
         f"Average precision         {evaluation.average_precision:.2f} [{low:.2f}, {high:.2f}]",
-        f"Right pattern first       {_share(evaluation.right_pattern_first)}",
-        f"Hazards in the top fifth  {_share(evaluation.in_top_fifth)}",
-        f"Marked worth a review     {_share(evaluation.marked_for_review)}",
+        f"Right pattern first       {evaluation.right_pattern_first}",
+        f"Hazards in the top fifth  {evaluation.in_top_fifth}",
+        f"Marked worth a review     {evaluation.marked_for_review}",
     ]
     for level, overall in evaluation.by_level.items():
         heading = "likely" if level == "likely" else "possible or likely"
@@ -77,17 +77,9 @@ def _print_figures(evaluation: "Evaluation") -> None:
         }
         lines += ["", f"{heading:<20}{'precision':<30}recall"]
         lines += [
-            f"  {name:<18}{_share(rates.precision):<30}{_share(rates.recall)}"
-            for name, rates in rows.items()
+            f"  {name:<18}{rates.precision!s:<30}{rates.recall}" for name, rates in rows.items()
         ]
     typer.echo("\n".join(lines))
-
-
-def _share(share: "Share") -> str:
-    if not share.total:
-        return "-"
-    low, high = share.interval
-    return f"{share.count / share.total:.2f} [{low:.2f}, {high:.2f}] {share.count}/{share.total}"
 
 
 def _print_errors(heading: str, errors: Sequence["Judged"]) -> None:

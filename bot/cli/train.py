@@ -1,11 +1,14 @@
 """`ark train`: builds the classifier's weights from labelled reports."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.errors import UserError
+
+if TYPE_CHECKING:
+    from classifiers.model.training import Training
 
 
 def train(
@@ -16,10 +19,44 @@ def train(
     output: Annotated[Path, typer.Option(help="Where to write the weights.")] = Path("weights.npz"),
 ) -> None:
     """Build the classifier's weights from labelled reports."""
-    from classifiers.labelled import BadData, read_labelled
-    from classifiers.model.training import fit
+    from rich.console import Console
 
+    from classifiers.labelled import BadData, read_labelled
+    from classifiers.model import training
+
+    if output.is_dir() or not output.parent.is_dir():
+        raise UserError(
+            f"--output must name a file in a folder that exists, and {output} does not."
+        )
     try:
-        fit([labelled for file in files for labelled in read_labelled(file)], output)
+        reports = [labelled for file in files for labelled in read_labelled(file)]
+        with Console(stderr=True).status(f"Training on {len(reports):,} reports"):
+            trained = training.train(reports)
+        trained.model.save(output)
     except BadData as error:
         raise UserError(str(error)) from None
+    except OSError as error:
+        raise UserError(f"Cannot write {output}: {error.strerror}") from None
+    thresholds = trained.model.thresholds
+    typer.echo(
+        f"Trained on {len(reports):,} reports and wrote {output}.\n"
+        f"A finding is likely from {thresholds.likely:.2f}, possible from {thresholds.possible:.2f}."
+    )
+    _print_cross_validation(trained)
+
+
+def _print_cross_validation(trained: "Training") -> None:
+    from classifiers.evaluation import measure
+
+    for name, retold in (("Real", False), ("Retold", True)):
+        figures = measure([one for one in trained.held_out if bool(one.labelled.url) == retold])
+        if figures.hazards:
+            likely = figures.by_level["likely"]
+            typer.echo(
+                f"\n{name} reports, each repository held out in turn (text only): "
+                f"{figures.reports:,}, {figures.hazards:,} with a hazard\n"
+                f"  Average precision    {figures.average_precision:.2f}\n"
+                f"  Right pattern first  {figures.right_pattern_first}\n"
+                f"  Likely, precision    {likely.precision}\n"
+                f"  Likely, recall       {likely.recall}"
+            )

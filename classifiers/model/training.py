@@ -1,30 +1,111 @@
-"""Fits the weights."""
+"""Trains the model, and cross-validates it by repository on the way."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
+from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
+from classifiers.evaluation import Judged
 from classifiers.labelled import Labelled
-from classifiers.model.scoring import terms_of
-from classifiers.reading import read
+from classifiers.model.descent import Bags, Schedule, fit_reader
+from classifiers.model.examples import FOLDS, Examples, prepare
+from classifiers.model.readers import Reader
+from classifiers.model.scoring import Model, Thresholds, calibrated, calibration_inputs
+from classifiers.model.vectors import Floats
 from classifiers.taxonomy import PATTERNS
+from classifiers.values import Diagnosis, Finding
+
+_PASSAGE_PLAN = Schedule(epochs=6, rate=0.35, damping=0.02, dropout=0.4)
+_REPORT_PLAN = Schedule(epochs=5, rate=0.5, damping=0.05, dropout=0.3)
+
+PREVALENCE = 0.03
+LIKELY_PRECISION = 0.85
+POSSIBLE_PRECISION = 0.45
+REVIEW_SHARE = 0.2
+# There are about three retold hazards for each real one, and both kinds should count alike.
+_RETOLD_WEIGHT = 0.35
+# A tracker has many more near misses for each hazard than were retold.
+_NEAR_MISSES = 8
 
 
-def fit(reports: Sequence[Labelled], output: Path) -> None:
-    vectorizer = TfidfVectorizer(analyzer=list, use_idf=False, min_df=5)
-    rows = vectorizer.fit_transform(
-        {t for p in read(r.report) for t in terms_of(p)} for r in reports
+@dataclass(frozen=True, slots=True)
+class Training:
+    model: Model
+    held_out: list[Judged]  # by readers that saw no report of the same repository
+
+
+def train(labelled: Iterable[Labelled]) -> Training:
+    examples = prepare(labelled)
+    passage_reader, by_passages = _cross_fit(examples.passages, examples, _PASSAGE_PLAN)
+    report_reader, by_report = _cross_fit(examples.wholes, examples, _REPORT_PLAN)
+    held = np.flatnonzero(examples.folds >= 0)
+    inputs = calibration_inputs(by_passages, by_report, examples.cues)[held]
+    labels, counted = examples.targets.labels[held], examples.targets.weights[held] > 0
+    weights = _stream_weights(examples)[held]
+    calibration = _calibrate(inputs, labels, counted * weights[:, None])
+    probabilities = calibrated(inputs, calibration)
+    thresholds = _thresholds(probabilities * counted, labels, weights)
+    return Training(
+        Model(examples.vocabulary, passage_reader, report_reader, calibration, thresholds),
+        [
+            Judged(examples.reports[index], _diagnosis(row, thresholds))
+            for index, row in zip(held, probabilities, strict=True)
+        ],
     )
-    heads = [
-        LogisticRegression(C=30, solver="liblinear").fit(rows, [p in r.patterns for r in reports])
-        for p in PATTERNS
-    ]
-    np.savez_compressed(
-        output,
-        terms=np.frombuffer("\n".join(vectorizer.get_feature_names_out()).encode(), np.uint8),
-        weights=np.array([head.coef_[0] for head in heads], np.float16).T,
-        bias=np.array([head.intercept_[0] for head in heads], np.float32),
+
+
+def _diagnosis(probabilities: Floats, thresholds: Thresholds) -> Diagnosis:
+    scores = dict(zip(PATTERNS, probabilities.tolist(), strict=True))
+    findings = (
+        Finding(pattern, level, score)
+        for pattern, score in sorted(scores.items(), key=lambda item: -item[1])
+        if (level := thresholds.level_of(score))
     )
+    return Diagnosis(tuple(findings), scores, max(scores.values()) >= thresholds.review)
+
+
+def _cross_fit(bags: Bags, examples: Examples, plan: Schedule) -> tuple[Reader, Floats]:
+    """The mean of the folds' readers, which is steadier than any one, and the held-out scores."""
+    targets = examples.targets
+    scores = np.zeros(targets.labels.shape, np.float32)
+    readers = []
+    for fold in range(FOLDS):
+        readers.append(fit_reader(bags, targets, np.flatnonzero(examples.folds != fold), plan))
+        if (held := np.flatnonzero(examples.folds == fold)).size:
+            scores[held] = bags.scores(readers[-1], held)
+    mean = Reader(np.mean([r.weights for r in readers], 0), np.mean([r.bias for r in readers], 0))
+    return mean, scores
+
+
+def _stream_weights(examples: Examples) -> Floats:
+    """Weighs the reports so that hazards are as rare among them as they are on a tracker."""
+    hazard, retold = examples.targets.labels.any(1), examples.retold
+    counted = (examples.folds >= 0) & [not each.unsure for each in examples.reports]
+    weights = examples.targets.weights.max(1) * counted
+    weights[retold] *= _RETOLD_WEIGHT
+    weights[retold & ~hazard] *= _NEAR_MISSES
+    wanted = weights[~retold & hazard].sum() * (1 / PREVALENCE - 1)
+    present = weights[~retold & ~hazard].sum()
+    # A few dismissed reports cannot stand for a whole tracker.
+    weights[~retold & ~hazard] *= np.clip(wanted / max(present, 1), 1, _NEAR_MISSES)
+    return np.asarray(weights, np.float32)
+
+
+def _calibrate(inputs: Floats, labels: NDArray[np.bool_], weights: Floats) -> Floats:
+    stage = LogisticRegression(C=0.1, solver="newton-cholesky")
+    stage.fit(inputs.reshape(labels.size, -1).astype(float), labels.ravel(), weights.ravel())
+    return np.append(stage.coef_[0], stage.intercept_).astype(np.float32)
+
+
+def _thresholds(probabilities: Floats, labels: NDArray[np.bool_], weights: Floats) -> Thresholds:
+    order = np.argsort(-probabilities.max(1), kind="stable")
+    best, seen = probabilities.max(1)[order], np.cumsum(weights[order])
+    right = labels[order, probabilities.argmax(1)[order]]
+    precision = np.cumsum(weights[order] * right) / np.maximum(seen, 1e-9)
+    # Whatever the data says, nothing is likely that is less likely than not.
+    likely = max(float(best[precision >= LIKELY_PRECISION].min(initial=0.95)), 0.5)
+    possible = float(best[precision >= POSSIBLE_PRECISION].min(initial=likely))
+    review = float(best[seen <= REVIEW_SHARE * seen[-1]].min(initial=possible))
+    return Thresholds(likely, possible, review)

@@ -1,0 +1,124 @@
+"""Prepares labelled reports for training."""
+
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifiers.labelled import BadData, Labelled
+from classifiers.model.descent import Bags, Targets
+from classifiers.model.features import Features, features_of
+from classifiers.model.vectors import BLOCKS, Floats, Vocabulary
+from classifiers.reading import read
+from classifiers.taxonomy import PATTERNS
+
+FOLDS = 5
+
+_MIN_REPORTS = 4  # that must have a feature for it to be kept
+_MAX_FEATURES = 40_000
+_WRITTEN_VOTES = 4
+_MIN_OF_EACH = 20
+_INVENTED_WEIGHT = 0.5
+# A long retold report is the nearest thing to what today's trackers hold, and counts twice.
+_LONG_CHARS = 800
+# Most real reports hold no hazard, and an epoch needs only some of them.
+_PLAIN_CHANCE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Examples:
+    reports: list[Labelled]
+    vocabulary: Vocabulary
+    passages: Bags
+    wholes: Bags
+    cues: Floats
+    targets: Targets
+    folds: NDArray[np.intp]  # -1 for a report that is never held out
+    retold: NDArray[np.bool_]
+
+
+def prepare(labelled: Iterable[Labelled]) -> Examples:
+    # Sorted, so that the order of the files does not change the weights.
+    pairs = [
+        (each, _compact(features_of(passages)))
+        for each in sorted(labelled, key=lambda e: (e.report.title, e.report.body, e.patterns))
+        if (passages := read(each.report))
+    ]
+    reports, features = [each for each, _ in pairs], [found for _, found in pairs]
+    folds = _folds(reports)
+    kinds = Counter(bool(each.patterns) for each in reports if each.repo and not each.unsure)
+    if min(kinds[True], kinds[False]) < _MIN_OF_EACH:
+        raise BadData(
+            f"Training needs at least {_MIN_OF_EACH} reports with a hazard and as many without "
+            f"that name their `repo`; these files have {kinds[True]} and {kinds[False]}. "
+            "Add the files in ARK's data folder."
+        )
+    vocabulary = _vocabulary(reports, features)
+    vectors = [vocabulary.vectors(each) for each in features]
+    width = len(vocabulary.names)
+    return Examples(
+        reports,
+        vocabulary,
+        Bags([rows for rows, _ in vectors], [len(each.names) for each in features], width),
+        Bags([whole for _, whole in vectors], [1] * len(reports), width * BLOCKS),
+        np.array([each.cues for each in features]),
+        _targets(reports),
+        folds,
+        np.array([bool(each.url) for each in reports]),
+    )
+
+
+def _compact(features: Features) -> Features:
+    return replace(features, names=[list(map(sys.intern, names)) for names in features.names])
+
+
+def _vocabulary(reports: Sequence[Labelled], features: Sequence[Features]) -> Vocabulary:
+    counts: Counter[str] = Counter()
+    votes: Counter[str] = Counter()
+    for each, found in zip(reports, features, strict=True):
+        names = set().union(*found.names)
+        counts.update(names)
+        # The few big trackers would otherwise fill the vocabulary with their own jargon.
+        for _ in range(1 if each.repo and not each.url else _WRITTEN_VOTES):
+            votes.update(names)
+    ranked = sorted(
+        (name for name, count in counts.items() if count >= _MIN_REPORTS),
+        key=lambda name: (-votes[name], name),
+    )
+    kept = sorted(ranked[:_MAX_FEATURES])
+    rarity = (1 + np.log(len(reports) / np.array([counts[name] for name in kept]))) / 5
+    return Vocabulary(kept, rarity.astype(np.float32))
+
+
+def _targets(reports: Sequence[Labelled]) -> Targets:
+    labels = np.array([[pattern in each.patterns for pattern in PATTERNS] for each in reports])
+    maybe = np.array([[pattern in each.maybe for pattern in PATTERNS] for each in reports])
+    retold = np.array([bool(each.url) for each in reports])
+    invented = np.array([not each.repo for each in reports])
+    long = retold & [len(each.report.body) > _LONG_CHARS for each in reports]
+    chances = np.where(~labels.any(1) & ~retold & ~invented, _PLAIN_CHANCE, 1)
+    weights = (labels | ~maybe) * np.where(invented, _INVENTED_WEIGHT, 1 + long)[:, None]
+    return Targets(
+        labels,
+        weights.astype(np.float32),
+        np.column_stack([retold, invented]),
+        chances.astype(np.float32),
+    )
+
+
+def _folds(reports: Sequence[Labelled]) -> NDArray[np.intp]:
+    """Keeps each repository in one fold, and gives the folds about equally many hazards."""
+    hazards: Counter[str] = Counter()
+    for each in reports:
+        if each.repo:
+            hazards[each.repo.lower()] += bool(each.patterns)
+    sizes, fold_of = [0] * FOLDS, {}
+    for repo, count in hazards.most_common():
+        # Repositories without a hazard would all land in the same fold.
+        fold_of[repo] = sizes.index(min(sizes)) if count else zlib.crc32(repo.encode()) % FOLDS
+        sizes[fold_of[repo]] += count
+    return np.array([fold_of[each.repo.lower()] if each.repo else -1 for each in reports])

@@ -1,0 +1,38 @@
+"""The first stage: logistic models that score the rows of a report and pool them.
+
+One reader has a row for each passage, so that a single telling sentence counts wherever it
+stands. The other has one row for the whole report.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifiers.model.vectors import Floats, Indices, Rows
+
+# How softly the best row wins: at 0 it alone would count.
+SOFTNESS = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    weights: Floats  # feature by pattern
+    bias: Floats  # by pattern: a constant, and the weight of the log of the number of rows
+
+    def read(self, rows: Rows, count: int) -> tuple[Floats, Floats]:
+        """The log-odds of each pattern, and what each of `count` rows gives to them."""
+        by_row = np.zeros((count, self.weights.shape[1]), np.float32)
+        starts = np.flatnonzero(np.diff(rows.rows, prepend=-1))
+        terms = self.weights[rows.columns] * rows.values[:, None]
+        by_row[rows.rows[starts]] = np.add.reduceat(terms, starts)
+        pooled, _ = pool(by_row, np.array([count], np.int32))
+        return pooled[0] + self.bias[0] + self.bias[1] * np.log(count), by_row
+
+
+def pool(scores: Floats, counts: Indices) -> tuple[Floats, Floats]:
+    """The soft maximum of each run of `counts` rows, and each row's share in it."""
+    starts = np.cumsum(counts) - counts
+    best = np.maximum.reduceat(scores, starts)
+    odds = np.exp((scores - np.repeat(best, counts, 0)) / SOFTNESS)
+    total = np.add.reduceat(odds, starts)
+    return best + SOFTNESS * np.log(total), odds / np.repeat(total, counts, 0)
