@@ -20,11 +20,13 @@ MAX_CHAIN = 20
 ERROR_HOLDERS = 12
 
 # Floors on a match's strength, chosen by reading links on the tuning trackers.
-FLOOR = 0.135
-SAME_ERROR_FLOOR = 0.025
+FLOOR = 0.17
+# By how much of their errors two reports share: one line of two long logs is no shared symptom.
+SAME_ERROR_FLOORS = ((0.7, 0.03), (0.25, 0.1))
 MIN_SHARED_WORDS = 3
-# One line of two long logs is no shared symptom.
-MIN_ERROR_COSINE = 0.25
+# So many reports with the same words and nothing to diagnose are a form that nobody filled in.
+FORM_COPIES = 8
+FORM_WORDING = 0.75
 # The closest case whose pattern is likely on both sides needs no word in common. These floors on
 # the wording are for further such cases, and for those where the pattern is only possible.
 FURTHER_MECHANISM_FLOOR = 0.15
@@ -107,6 +109,9 @@ class Search:
         diagnosis: Diagnosis,
         written: datetime | None,
     ) -> dict[int, Related]:
+        copies = sum(match.wording >= FORM_WORDING for match in matches)
+        if copies >= FORM_COPIES and not (diagnosis.findings or self._reading.signatures):
+            return {}
         symptoms = self._new(self._same_symptom(matches, cases), [])[:MAX_SHOWN]
         mechanisms = self._new(self._same_mechanism(matches, cases, diagnosis), symptoms)
         # Look-alikes leave one place for the link that no search by words would find.
@@ -120,8 +125,8 @@ class Search:
     ) -> Iterator[Related]:
         for match in matches:
             error = self._errors.get(match.number)
-            floor = SAME_ERROR_FLOOR if match.errors >= MIN_ERROR_COSINE else FLOOR
-            if error and match.strength >= floor:
+            floors = (floor for errors, floor in SAME_ERROR_FLOORS if match.errors >= errors)
+            if error and match.strength >= next(floors, FLOOR):
                 yield Related(cases[match.number], match.score, True, "same-error", error)
             elif match.strength >= FLOOR and match.shared_words >= MIN_SHARED_WORDS:
                 yield Related(cases[match.number], match.score, True, "similar-text")

@@ -122,6 +122,8 @@ def _messages(line: Line, before: str) -> Iterator[str]:
     """The parts of a line that a program seems to have said. `before` is the prose above it."""
     text, lowered, before = line.text, line.text.lower(), before[-80:].lower()
     announced = _ANNOUNCED.search(text)
+    if line.printed and text.startswith(("$ ", "# ", "// ")) and not announced:
+        return  # a command or a comment
     if line.printed:
         if announced or _TROUBLE.search(f"{before} {lowered}"):
             yield text

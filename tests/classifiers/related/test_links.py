@@ -38,6 +38,13 @@ def test_reports_with_next_to_no_words_are_not_linked():
     assert shown(history_of(Report("Help please")), Report("Help please")) == []
 
 
+def test_copies_of_an_unfilled_form_are_not_linked_but_a_much_reported_error_is():
+    form = Report("Feedback on the manual", "Replace this sentence with your own description.")
+
+    assert shown(history_of(*[form] * 20), form) == []
+    assert len(shown(history_of(*[SPOOL] * 20), SPOOL)) == 3
+
+
 def test_a_duplicate_leads_to_its_original():
     history = history_of(THEME, (SPOOL, {"duplicate_of": 1}), (EXPORT, {"duplicate_of": 2}))
 
