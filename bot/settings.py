@@ -68,5 +68,9 @@ def load_settings() -> Settings:
         # Pydantic's own message repeats the value, which may be a secret.
         problems = (f"ARK_{str(p['loc'][0]).upper()}: {p['msg']}" for p in error.errors())
         raise UserError("; ".join(problems)) from None
+    except OSError as error:
+        raise UserError(
+            f"Cannot read {ENV_FILE}: {error.strerror}. Run this as the user of `ark serve`."
+        ) from None
     except UnicodeDecodeError:
         raise UserError(f"{ENV_FILE} is not UTF-8 text. Save it as UTF-8.") from None

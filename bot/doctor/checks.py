@@ -4,7 +4,7 @@ from bot.doctor.registration import check_github
 from bot.doctor.results import Checked, Result, Results, run, skip
 from bot.errors import UserError
 from bot.examination import open_reviewer
-from bot.settings import ENV_FILE, Settings, load_settings
+from bot.settings import Settings, load_settings
 from bot.store.database import Database, open_database
 from bot.store.jobs import JobStore
 from bot.store.repositories import RepositoryStore
@@ -17,10 +17,6 @@ def run_checks() -> Checked:
         settings = load_settings()
     except UserError as error:
         yield "settings", Result("fail", str(error), "Correct it. Every other check needs it.")
-        return
-    except OSError as error:
-        remedy = "Run this as the user of `ark serve`."
-        yield "settings", Result("fail", f"Cannot read {ENV_FILE}: {error.strerror}.", remedy)
         return
     yield from check_github(settings)
     opened: list[Database] = []
