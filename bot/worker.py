@@ -78,7 +78,7 @@ def working(
         app = App(connection, credentials.app_id, credentials.private_key)
         access = Access(app, store.installations, store.jobs, timing)
         RATE_LIMIT_HEADROOM.set_function(access.least_headroom)
-        engine = Engine(store.database.url, replica)
+        engine = Engine(store.database, replica)
         dispatcher = Dispatcher(store.database, store.jobs, engine, timing)
         handlers = _handlers(settings, store, examiner, app, access, timing)
         handlers["prune"] = lambda job: _prune(store, engine, timing)

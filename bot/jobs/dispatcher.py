@@ -5,6 +5,7 @@ single insert, twins merge, and a paused installation holds no worker.
 """
 
 import time
+from collections import deque
 from dataclasses import replace
 
 import structlog
@@ -18,7 +19,13 @@ from bot.store.locks import try_lock
 from bot.timing import Timing
 
 LOOK_SECONDS = 0.2
-MAX_QUEUED = 64  # in one queue, over all replicas
+GATHER_SECONDS = 0.02  # after a wake-up, so that one pass serves all that arrive together
+
+# Jobs and webhooks share one interpreter. GitHub gives up on a webhook, while a job can wait, so
+# during a flood of deliveries each queue starts only one job in each FLOOD_PACE.
+FLOOD_DELIVERIES = 20
+FLOOD_SECONDS = 0.1
+FLOOD_PACE = 0.5
 
 log = structlog.get_logger()
 
@@ -34,6 +41,8 @@ class Dispatcher:
             "prune": timing.sweep,
             "installations": timing.full_sync,
         }
+        self._arrivals: deque[float] = deque([0.0], maxlen=FLOOD_DELIVERIES)
+        self._replicas = 1
         self._ticks: dict[kinds.AppWork, int] = {}
         self._handing_over = Loop("dispatch", self._hand_over, LOOK_SECONDS)
         self._minding = Loop("recovery", self._mind, timing.recovery_check)
@@ -48,20 +57,31 @@ class Dispatcher:
         self._handing_over.start()
 
     def wake(self) -> None:
-        self._handing_over.wake()
+        if not self._flooded():
+            self._handing_over.wake()
+
+    def note_deliveries(self, count: int) -> None:
+        self._arrivals.extend([time.monotonic()] * count)
+        self.wake()
 
     def stop(self) -> None:
         self._handing_over.stop()
         self._minding.stop()
 
+    def _flooded(self) -> bool:
+        return time.monotonic() - self._arrivals[0] < FLOOD_SECONDS
+
     def _hand_over(self) -> None:
+        time.sleep(GATHER_SECONDS)
+        if self._flooded():
+            time.sleep(FLOOD_PACE - LOOK_SECONDS)
         due = self._jobs.queues_with_due_work()
         for queue in kinds.QUEUES:
             if queue.name not in due:
                 continue
             claimed = self._jobs.claim_due(
                 queue.name,
-                total=MAX_QUEUED,
+                total=1 if self._flooded() else queue.workers * self._replicas,
                 each=queue.each_installation,
                 obey_pauses=queue.obeys_pauses,
             )
@@ -91,7 +111,9 @@ class Dispatcher:
             self.wake()
 
     def _adopt_from_dead_replicas(self) -> None:
-        for peer in self._engine.working_peers():
+        peers = self._engine.working_peers()
+        self._replicas = len(peers) + 1
+        for peer in peers:
             with try_lock(self._database, peer) as dead:
                 if dead:
                     log.warning("taking over a dead replica's jobs", replica=peer)

@@ -7,6 +7,7 @@ import structlog
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 
 from bot.jobs.kinds import QUEUES
+from bot.store.database import Database, engine_options
 from bot.store.jobs import Job
 
 # Never change the version or the two names: DBOS would strand every job queued under the old ones.
@@ -22,21 +23,22 @@ log = structlog.get_logger()
 
 
 class Engine:
-    def __init__(self, database_url: str, replica: str) -> None:
+    def __init__(self, database: Database, replica: str) -> None:
         self.replica = replica
-        self._database_url = database_url
+        self._database = database
 
     def start(self, run: Callable[[str, int], None], on_end: Callable[[], None]) -> None:
         DBOS(
             config={
                 "name": "ark",
-                "system_database_url": self._database_url,
+                "system_database_url": self._database.url,
                 "application_version": APPLICATION_VERSION,
                 "executor_id": self.replica,
                 "enable_otlp": False,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "WARNING",
                 "sys_db_pool_size": 8,
+                "db_engine_kwargs": engine_options(self._database.engine.url),
             }
         )
 

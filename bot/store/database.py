@@ -3,11 +3,12 @@
 import sqlite3
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Table, create_engine, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -22,8 +23,16 @@ OUTAGES = (OperationalError, InterfaceError, PoolTimeout)
 
 
 class Database:
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, url: URL) -> None:
+        self.engine = create_engine(url, pool_size=8, hide_parameters=True, **engine_options(url))
+        # Acknowledgements have a connection of their own, so that they never wait for a job's.
+        self.acknowledging_engine = create_engine(
+            url,
+            pool_size=1,
+            isolation_level="AUTOCOMMIT",
+            hide_parameters=True,
+            **engine_options(url, flush=True),
+        )
 
     @property
     def url(self) -> str:
@@ -60,6 +69,7 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        self.acknowledging_engine.dispose()
 
 
 def open_database(address: str, *, create: bool = True) -> Database:
@@ -69,15 +79,15 @@ def open_database(address: str, *, create: bool = True) -> Database:
             f"There is no database at {url.database}. "
             "Run this in the folder of `ark serve`, or set ARK_DATABASE_URL."
         )
-    engine = _sqlite_engine(url) if url.drivername == "sqlite" else _postgresql_engine(url)
+    database = Database(url)
     try:
-        with engine.begin() as connection:
+        with database.engine.begin() as connection:
             _migrate(connection)
     except DBAPIError as error:
         raise UserError(f"Cannot open the database {url}: {error.orig}") from None
     except CommandError as error:
         raise UserError(f"The database {url} was written by a newer ARK: {error}") from None
-    return Database(engine)
+    return database
 
 
 def _parse(address: str) -> URL:
@@ -93,26 +103,25 @@ def _parse(address: str) -> URL:
     raise UserError(advice)
 
 
-def _sqlite_engine(url: URL) -> Engine:
-    engine = create_engine(url, connect_args={"timeout": 30}, pool_size=16, hide_parameters=True)
+def engine_options(url: URL, *, flush: bool = False) -> dict[str, Any]:
+    """For `create_engine`. Without `flush`, a power cut may undo SQLite's last few commits.
 
-    @event.listens_for(engine, "connect")
+    That only repeats a job. An acknowledged delivery must not be lost, so its commit flushes, and
+    takes all earlier ones to the disk with it.
+    """
+    if url.drivername != "sqlite":
+        return {"connect_args": {"connect_timeout": 5}, "pool_pre_ping": True}
+
     def configure(connection: sqlite3.Connection, _record: object) -> None:
-        # secure_delete: purged text must not linger in the file's free pages.
-        for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+        for pragma in (
+            "journal_mode=WAL",
+            f"synchronous={'FULL' if flush else 'NORMAL'}",
+            "foreign_keys=ON",
+            "secure_delete=ON",  # purged text must not linger in the file's free pages
+        ):
             connection.execute(f"PRAGMA {pragma}")
 
-    return engine
-
-
-def _postgresql_engine(url: URL) -> Engine:
-    return create_engine(
-        url,
-        connect_args={"connect_timeout": 5},
-        pool_size=8,
-        pool_pre_ping=True,
-        hide_parameters=True,
-    )
+    return {"connect_args": {"timeout": 30}, "pool_events": [(configure, "connect")]}
 
 
 def _migrate(connection: Connection) -> None:

@@ -4,11 +4,12 @@ A job goes waiting -> queued -> done or set-aside, and back to waiting for each 
 rows stay for a while without their arguments, so that a redelivery is recognised.
 """
 
+import json
 import random
 import time
 import uuid
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
@@ -18,6 +19,7 @@ from bot.store.database import Database
 from bot.store.tables import installations, jobs
 
 State = Literal["waiting", "queued", "done", "set-aside"]
+ROWS_PER_INSERT = 500
 FINISHED: dict[str, Any] = {"state": "done", "arguments": {}, "error": None, "runner": None}
 
 
@@ -53,16 +55,17 @@ _COLUMNS = [column.name for column in fields(Job)]
 class JobStore:
     def __init__(self, database: Database) -> None:
         self._engine = database.engine
-        self._insert = database.insert(jobs).on_conflict_do_nothing()
+        self._acknowledging_engine = database.acknowledging_engine
 
     def add(self, *new: Job) -> None:
         """A job whose id is known already is left as it is."""
-        if not new:
-            return
-        # Sorted, so that replicas that add the same ids cannot deadlock.
-        rows = [vars(job) for job in sorted(new, key=lambda job: job.id)]
         with self._engine.begin() as connection:
-            connection.execute(self._insert, rows)
+            _insert(connection, new)
+
+    def add_durably(self, *new: Job) -> None:
+        """Like `add`, and on the disk by the time it returns."""
+        with self._acknowledging_engine.connect() as connection:
+            _insert(connection, new)
 
     def known(self, ids: Collection[str]) -> set[str]:
         with self._engine.connect() as connection:
@@ -188,6 +191,22 @@ class JobStore:
     def _change(self, which: ColumnElement[bool], values: Mapping[str, Any]) -> int:
         with self._engine.begin() as connection:
             return connection.execute(update(jobs).where(which).values(dict(values))).rowcount
+
+
+def _insert(connection: Connection, new: Sequence[Job]) -> None:
+    """Many rows in one plain statement: this is most of what acknowledging a delivery costs."""
+    placeholder = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+    row = f"({', '.join([placeholder] * len(_COLUMNS))})"
+    # Sorted, so that replicas that add the same ids cannot deadlock.
+    ordered = sorted(new, key=lambda job: job.id)
+    for start in range(0, len(ordered), ROWS_PER_INSERT):
+        batch = ordered[start : start + ROWS_PER_INSERT]
+        records = (vars(job) | {"arguments": json.dumps(job.arguments)} for job in batch)
+        connection.exec_driver_sql(
+            f"INSERT INTO jobs ({', '.join(_COLUMNS)}) VALUES {', '.join([row] * len(batch))} "
+            "ON CONFLICT DO NOTHING",
+            tuple(record[name] for record in records for name in _COLUMNS),
+        )
 
 
 def _first_of_each_lane(

@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-import json
 import re
 from dataclasses import replace
 from urllib.parse import parse_qs
@@ -10,6 +9,7 @@ from urllib.parse import parse_qs
 import structlog
 from aiohttp import web
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from bot import metrics
 from bot.events import job_for
@@ -36,8 +36,9 @@ class Webhook:
         named = bool(IDENTIFIER.fullmatch(event) and IDENTIFIER.fullmatch(delivery))
         status, outcome, text = await self._handle(request, event, delivery, named)
         metrics.DELIVERIES.labels(outcome).inc()
-        names = {"delivery": delivery, "trigger": event} if named else {}
-        log.info("delivery", outcome=outcome, **names)
+        if outcome != "queued":  # those are logged together, as they are stored
+            names = {"delivery": delivery, "trigger": event} if named else {}
+            log.info("delivery", outcome=outcome, **names)
         return web.Response(status=status, text=text)
 
     async def _handle(
@@ -63,7 +64,7 @@ class Webhook:
         except ValidationError as error:
             where = ".".join(map(str, error.errors()[0]["loc"]))
             return 400, "malformed", f"The payload's {where} is missing or malformed."
-        except (ValueError, RecursionError):
+        except ValueError:
             return 400, "malformed", "The body is not a JSON object."
         if job is not None:
             try:
@@ -79,7 +80,7 @@ class Webhook:
 def _payload(body: bytes) -> dict[str, object]:
     # A webhook can be set to send its JSON as a form's one field.
     is_form = body.startswith(b"payload=")
-    payload = json.loads(parse_qs(body.decode()).get("payload", [""])[0] if is_form else body)
+    payload = from_json(parse_qs(body.decode()).get("payload", [""])[0] if is_form else body)
     if not isinstance(payload, dict):
         raise ValueError("not an object")
     return payload
