@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
+import numpy as np
+
 from classifiers.related.fingerprint import Reading
 from classifiers.related.index import Index
 from classifiers.related.mentions import mentioned_numbers
@@ -20,9 +22,11 @@ MAX_CHAIN = 20
 ERROR_HOLDERS = 12
 
 # Floors on a match's strength, chosen by reading links on the tuning trackers.
-FLOOR = 0.17
-# By how much of their errors two reports share: one line of two long logs is no shared symptom.
-SAME_ERROR_FLOORS = ((0.7, 0.03), (0.25, 0.1))
+# The more reports there are, the more look-alikes chance provides.
+FLOOR_SIZES, FLOORS = (100, 2_000), (0.15, 0.28)
+# The share of the floor that is left when two reports have so much of their errors in common. One
+# line of two long logs is no shared symptom.
+SAME_ERROR_DISCOUNTS = ((0.7, 0.15), (0.35, 0.6))
 MIN_SHARED_WORDS = 3
 # So many reports with the same words and nothing to diagnose are a form that nobody filled in.
 FORM_COPIES = 8
@@ -65,6 +69,9 @@ class Search:
             for place, match in enumerate(matches)
             if place < CONSIDERED or match.number in kin or match.number in self._errors
         ]
+        copies = sum(match.wording >= FORM_WORDING for match in matches)
+        if copies >= FORM_COPIES and not (diagnosis.findings or self._reading.signatures):
+            considered = []
         if limit > len(matches):
             matches += self._rank(set(shortlist.best(limit)) - pool, position)
         matches = matches[: limit + MAX_SHOWN]
@@ -109,9 +116,6 @@ class Search:
         diagnosis: Diagnosis,
         written: datetime | None,
     ) -> dict[int, Related]:
-        copies = sum(match.wording >= FORM_WORDING for match in matches)
-        if copies >= FORM_COPIES and not (diagnosis.findings or self._reading.signatures):
-            return {}
         symptoms = self._new(self._same_symptom(matches, cases), [])[:MAX_SHOWN]
         mechanisms = self._new(self._same_mechanism(matches, cases, diagnosis), symptoms)
         # Look-alikes leave one place for the link that no search by words would find.
@@ -123,12 +127,13 @@ class Search:
     def _same_symptom(
         self, matches: Sequence[Match], cases: Mapping[int, Case]
     ) -> Iterator[Related]:
+        floor = np.interp(self._index.rarity.reports, FLOOR_SIZES, FLOORS)
         for match in matches:
             error = self._errors.get(match.number)
-            floors = (floor for errors, floor in SAME_ERROR_FLOORS if match.errors >= errors)
-            if error and match.strength >= next(floors, FLOOR):
+            shares = (share for errors, share in SAME_ERROR_DISCOUNTS if match.errors >= errors)
+            if error and match.strength >= floor * next(shares, 1):
                 yield Related(cases[match.number], match.score, True, "same-error", error)
-            elif match.strength >= FLOOR and match.shared_words >= MIN_SHARED_WORDS:
+            elif match.strength >= floor and match.shared_words >= MIN_SHARED_WORDS:
                 yield Related(cases[match.number], match.score, True, "similar-text")
 
     def _same_mechanism(

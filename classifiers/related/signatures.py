@@ -32,6 +32,7 @@ _TROUBLE = re.compile(
 _ERROR_NAME = re.compile(
     r"\b(?:(?:[A-Z][a-z]{1,20}){3,8}(?:Error|Exception)|E(?:RR)?(?:_[A-Z]{2,20}){2,6})\b", re.ASCII
 )
+_SOURCE_CODE = re.compile(r"[$#*] |//|[^{].*[;{+]$")  # or a command, or a comment
 _QUOTED = re.compile(r"`([^`]{12,300})`|\"([^\"]{12,300})\"|“([^“”]{6,300})”|\{\{([^{}]{12,300})\}")
 _CLAUSE_END = re.compile(
     r"[:;\].,] |[：；，。`|]| - |\":\s?\"|\",\s?\"|\s\w{1,30}=\"?|\x1b\[[\d;]*m"
@@ -122,8 +123,8 @@ def _messages(line: Line, before: str) -> Iterator[str]:
     """The parts of a line that a program seems to have said. `before` is the prose above it."""
     text, lowered, before = line.text, line.text.lower(), before[-80:].lower()
     announced = _ANNOUNCED.search(text)
-    if line.printed and text.startswith(("$ ", "# ", "// ")) and not announced:
-        return  # a command or a comment
+    if line.printed and not announced and _SOURCE_CODE.match(text):
+        return
     if line.printed:
         if announced or _TROUBLE.search(f"{before} {lowered}"):
             yield text
