@@ -151,7 +151,7 @@ class _Outline:
     """Follows the headings, to pass over what should happen, is proposed or is merely related."""
 
     def __init__(self) -> None:
-        self.skipping: Literal["expected", "aside"] | None = None
+        self.skipping: str | None = None  # "expected" or "aside"
         self._depth = 0
         self._empty = True
 

@@ -40,7 +40,7 @@ def train(
     thresholds = trained.model.thresholds
     typer.echo(
         f"Trained on {len(reports):,} reports and wrote {output}.\n"
-        f"A finding is likely from {thresholds.likely:.2f}, possible from {thresholds.possible:.2f}."
+        f"Likely from a score of {thresholds.likely:.2f}, possible from {thresholds.possible:.2f}."
     )
     _print_cross_validation(trained)
 

@@ -1,7 +1,9 @@
 """Fits a reader by stochastic gradient descent. scikit-learn has no model that pools rows."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,6 +52,14 @@ class Bags:
             shape=(self.counts.sum(), width),
         )
 
+    def only(self, columns: NDArray[np.bool_]) -> Self:
+        """The same rows with every other feature taken out."""
+        kept = copy(self)
+        kept.matrix = self.matrix.copy()
+        kept.matrix.data *= columns[self.matrix.indices]
+        kept.matrix.eliminate_zeros()
+        return kept
+
     def rows_of(self, reports: NDArray[np.intp]) -> csr_matrix:
         counts = self.counts[reports]
         shifts = self._starts[reports] - (np.cumsum(counts) - counts)
@@ -82,7 +92,9 @@ def fit_reader(bags: Bags, targets: Targets, reports: NDArray[np.intp], plan: Sc
             # Only the features in this batch are touched.
             used = np.flatnonzero(np.bincount(rows.indices))
             slots[used] = np.arange(len(used))
-            rows = csr_matrix((rows.data, slots[rows.indices], rows.indptr))
+            rows = csr_matrix(
+                (rows.data, slots[rows.indices], rows.indptr), (counts.sum(), len(used))
+            )
             current = weights.take(used, 0)
             pooled, shares = pool(rows @ current @ mix, counts)
             errors = expit(pooled + context[batch] @ bias @ mix) - targets.labels[batch]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from classifiers.labelled import BadData, Labelled
 from classifiers.model.descent import Bags, Targets
 from classifiers.model.features import Features, features_of
+from classifiers.model.medleys import medleys
 from classifiers.model.vectors import BLOCKS, Floats, Vocabulary
 from classifiers.reading import read
 from classifiers.taxonomy import PATTERNS
@@ -38,26 +39,25 @@ class Examples:
     cues: Floats
     targets: Targets
     folds: NDArray[np.intp]  # -1 for a report that is never held out
+    scored: NDArray[np.bool_]  # whether it counts in cross-validation
     retold: NDArray[np.bool_]
 
 
 def prepare(labelled: Iterable[Labelled]) -> Examples:
     # Sorted, so that the order of the files does not change the weights.
-    pairs = [
-        (each, _compact(features_of(passages)))
-        for each in sorted(labelled, key=lambda e: (e.report.title, e.report.body, e.patterns))
-        if (passages := read(each.report))
-    ]
-    reports, features = [each for each, _ in pairs], [found for _, found in pairs]
-    folds = _folds(reports)
-    kinds = Counter(bool(each.patterns) for each in reports if each.repo and not each.unsure)
-    if min(kinds[True], kinds[False]) < _MIN_OF_EACH:
-        raise BadData(
-            f"Training needs at least {_MIN_OF_EACH} reports with a hazard and as many without "
-            f"that name their `repo`; these files have {kinds[True]} and {kinds[False]}. "
-            "Add the files in ARK's data folder."
-        )
-    vocabulary = _vocabulary(reports, features)
+    ordered = sorted(labelled, key=lambda e: (e.report.title, e.report.body, e.patterns))
+    given = [each for each in ordered if read(each.report)]
+    _require_enough(given)
+    fold_of = _folds(given)
+    reports = list(given)
+    for fold in range(-1, FOLDS):
+        # A medley stays within a fold, so that it gives nothing away about a held-out report.
+        written = (each for each in given if each.url or not each.repo)
+        reports += medleys([each for each in written if fold_of[each.repo] == fold])
+    features = [_compact(features_of(read(each.report))) for each in reports]
+    medley = np.arange(len(reports)) >= len(given)
+    folds = np.array([fold_of[each.repo] for each in reports])
+    vocabulary = _vocabulary(given, features[: len(given)])
     vectors = [vocabulary.vectors(each) for each in features]
     width = len(vocabulary.names)
     return Examples(
@@ -66,10 +66,22 @@ def prepare(labelled: Iterable[Labelled]) -> Examples:
         Bags([rows for rows, _ in vectors], [len(each.names) for each in features], width),
         Bags([whole for _, whole in vectors], [1] * len(reports), width * BLOCKS),
         np.array([each.cues for each in features]),
-        _targets(reports),
+        _targets(reports, medley),
         folds,
+        (folds >= 0) & ~medley,
         np.array([bool(each.url) for each in reports]),
     )
+
+
+def _require_enough(reports: Sequence[Labelled]) -> None:
+    kinds = Counter(bool(each.patterns) for each in reports if each.repo and not each.unsure)
+    repos = {each.repo.lower() for each in reports if each.repo and each.patterns}
+    if min(kinds[True], kinds[False]) < _MIN_OF_EACH or len(repos) < FOLDS:
+        raise BadData(
+            f"Training needs {_MIN_OF_EACH} reports with a hazard, from {FOLDS} repositories or "
+            f"more, and as many without. Of the reports that name their `repo`, {kinds[True]} have "
+            f"one, from {len(repos)}, and {kinds[False]} have none. Add the files in ARK's data/."
+        )
 
 
 def _compact(features: Features) -> Features:
@@ -94,14 +106,14 @@ def _vocabulary(reports: Sequence[Labelled], features: Sequence[Features]) -> Vo
     return Vocabulary(kept, rarity.astype(np.float32))
 
 
-def _targets(reports: Sequence[Labelled]) -> Targets:
+def _targets(reports: Sequence[Labelled], medley: NDArray[np.bool_]) -> Targets:
     labels = np.array([[pattern in each.patterns for pattern in PATTERNS] for each in reports])
     maybe = np.array([[pattern in each.maybe for pattern in PATTERNS] for each in reports])
     retold = np.array([bool(each.url) for each in reports])
     invented = np.array([not each.repo for each in reports])
     long = retold & [len(each.report.body) > _LONG_CHARS for each in reports]
     chances = np.where(~labels.any(1) & ~retold & ~invented, _PLAIN_CHANCE, 1)
-    weights = (labels | ~maybe) * np.where(invented, _INVENTED_WEIGHT, 1 + long)[:, None]
+    weights = (labels | ~maybe) * np.where(invented | medley, _INVENTED_WEIGHT, 1 + long)[:, None]
     return Targets(
         labels,
         weights.astype(np.float32),
@@ -110,15 +122,15 @@ def _targets(reports: Sequence[Labelled]) -> Targets:
     )
 
 
-def _folds(reports: Sequence[Labelled]) -> NDArray[np.intp]:
-    """Keeps each repository in one fold, and gives the folds about equally many hazards."""
+def _folds(reports: Sequence[Labelled]) -> dict[str | None, int]:
+    """A fold for each repository, such that the folds hold about equally many hazards."""
     hazards: Counter[str] = Counter()
     for each in reports:
         if each.repo:
             hazards[each.repo.lower()] += bool(each.patterns)
-    sizes, fold_of = [0] * FOLDS, {}
+    sizes, folds = [0] * FOLDS, {}
     for repo, count in hazards.most_common():
         # Repositories without a hazard would all land in the same fold.
-        fold_of[repo] = sizes.index(min(sizes)) if count else zlib.crc32(repo.encode()) % FOLDS
-        sizes[fold_of[repo]] += count
-    return np.array([fold_of[each.repo.lower()] if each.repo else -1 for each in reports])
+        folds[repo] = sizes.index(min(sizes)) if count else zlib.crc32(repo.encode()) % FOLDS
+        sizes[folds[repo]] += count
+    return {each.repo: folds[each.repo.lower()] if each.repo else -1 for each in reports}

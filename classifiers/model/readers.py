@@ -1,7 +1,7 @@
 """The first stage: logistic models that score the rows of a report and pool them.
 
-One reader has a row for each passage, so that a single telling sentence counts wherever it
-stands. The other has one row for the whole report.
+Some readers have a row for each passage, so that a single telling sentence counts wherever it
+stands. Others have one row for the whole report.
 """
 
 from dataclasses import dataclass
@@ -12,6 +12,10 @@ from classifiers.model.vectors import Floats, Indices, Rows
 
 # How softly the best row wins: at 0 it alone would count.
 SOFTNESS = 2.0
+
+# The rows that each reader is given, and the features in them. Trained together with the lexicon,
+# the words learn only what it leaves over; apart, they make a second opinion.
+READERS = (("passages", "all"), ("passages", "words"), ("report", "lexicon"), ("report", "words"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,4 +39,6 @@ def pool(scores: Floats, counts: Indices) -> tuple[Floats, Floats]:
     best = np.maximum.reduceat(scores, starts)
     odds = np.exp((scores - np.repeat(best, counts, 0)) / SOFTNESS)
     total = np.add.reduceat(odds, starts)
-    return best + SOFTNESS * np.log(total), odds / np.repeat(total, counts, 0)
+    return np.asarray(best + SOFTNESS * np.log(total), np.float32), odds / np.repeat(
+        total, counts, 0
+    )

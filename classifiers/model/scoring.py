@@ -7,9 +7,10 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from classifiers.model.features import CUES, features_of
-from classifiers.model.readers import Reader
+from classifiers.model.readers import READERS, Reader
 from classifiers.model.vectors import Floats, Vocabulary
 from classifiers.reading import Passage
 from classifiers.taxonomy import PATTERNS
@@ -18,7 +19,7 @@ from classifiers.values import Level
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 
 # Weights that were trained for other patterns or cues cannot be used.
-_LAYOUT = ("1", *PATTERNS, *CUES)
+_LAYOUT = ("1", *PATTERNS, *map(" ".join, READERS), *CUES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +37,7 @@ class Thresholds:
 @dataclass(frozen=True, slots=True)
 class Model:
     vocabulary: Vocabulary
-    passage_reader: Reader
-    report_reader: Reader
+    readers: tuple[Reader, ...]  # as in `READERS`
     calibration: Floats  # a weight for each of `calibration_inputs`, then a constant
     thresholds: Thresholds
 
@@ -47,10 +47,15 @@ class Model:
             return np.zeros(len(PATTERNS), np.float32), np.zeros((0, len(PATTERNS)), np.float32)
         features = features_of(passages)
         rows, whole = self.vocabulary.vectors(features)
-        by_passages, strengths = self.passage_reader.read(rows, len(passages))
-        by_report, _ = self.report_reader.read(whole, 1)
-        inputs = calibration_inputs(by_passages, by_report, features.cues)
-        return calibrated(inputs, self.calibration), strengths + features.grades / 2
+        opinions, by_row = zip(
+            *(
+                reader.read(rows, len(passages)) if scope == "passages" else reader.read(whole, 1)
+                for reader, (scope, _) in zip(self.readers, READERS, strict=True)
+            ),
+            strict=True,
+        )
+        inputs = calibration_inputs(opinions, features.cues)
+        return calibrated(inputs, self.calibration), by_row[0] + features.grades / 2
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:
@@ -59,10 +64,9 @@ class Model:
                 layout=_LAYOUT,
                 names=np.frombuffer("\n".join(self.vocabulary.names).encode(), np.uint8),
                 rarity=self.vocabulary.rarity,
-                passage_weights=_thousandths(self.passage_reader.weights),
-                passage_bias=self.passage_reader.bias,
-                report_weights=_thousandths(self.report_reader.weights),
-                report_bias=self.report_reader.bias,
+                weights=_hundredths(np.vstack([reader.weights for reader in self.readers])).T,
+                widths=[len(reader.weights) for reader in self.readers],
+                biases=[reader.bias for reader in self.readers],
                 calibration=self.calibration,
                 thresholds=[
                     self.thresholds.likely,
@@ -72,11 +76,9 @@ class Model:
             )
 
 
-def calibration_inputs(by_passages: Floats, by_report: Floats, cues: Floats) -> Floats:
+def calibration_inputs(opinions: Sequence[Floats], cues: Floats) -> Floats:
     """What the second stage knows of each pattern. It treats all patterns alike."""
-    both = (by_passages + by_report) / 2
-    behind_the_best = both.max(-1, keepdims=True) - both
-    return np.concatenate([np.stack([by_passages, by_report, behind_the_best], -1), cues], -1)
+    return np.concatenate([np.stack(opinions, -1), cues], -1)
 
 
 def calibrated(inputs: Floats, calibration: Floats) -> Floats:
@@ -91,10 +93,11 @@ def load_model(path: Path = SHIPPED_WEIGHTS) -> Model:
         with np.load(path) as stored:
             if tuple(stored["layout"]) != _LAYOUT:
                 raise ValueError
+            stacked = np.ascontiguousarray(stored["weights"].T) / np.float32(100)
+            weights = np.split(stacked, np.cumsum(stored["widths"])[:-1])
             return Model(
                 Vocabulary(stored["names"].tobytes().decode().split("\n"), stored["rarity"]),
-                Reader(stored["passage_weights"] / np.float32(1000), stored["passage_bias"]),
-                Reader(stored["report_weights"] / np.float32(1000), stored["report_bias"]),
+                tuple(map(Reader, weights, stored["biases"])),
                 stored["calibration"],
                 Thresholds(*stored["thresholds"].tolist()),
             )
@@ -102,5 +105,5 @@ def load_model(path: Path = SHIPPED_WEIGHTS) -> Model:
         raise ValueError(f"{path} was not written by this version of `ark train`.") from None
 
 
-def _thousandths(weights: Floats) -> np.typing.NDArray[np.int16]:
-    return np.round(weights * 1000).clip(-30_000, 30_000).astype(np.int16)
+def _hundredths(weights: Floats) -> NDArray[np.int16]:
+    return np.round(weights * 100).astype(np.int16)

@@ -9,16 +9,20 @@ from sklearn.linear_model import LogisticRegression
 
 from classifiers.evaluation import Judged
 from classifiers.labelled import Labelled
-from classifiers.model.descent import Bags, Schedule, fit_reader
+from classifiers.model.descent import Schedule, fit_reader
 from classifiers.model.examples import FOLDS, Examples, prepare
-from classifiers.model.readers import Reader
+from classifiers.model.readers import READERS, Reader
 from classifiers.model.scoring import Model, Thresholds, calibrated, calibration_inputs
-from classifiers.model.vectors import Floats
+from classifiers.model.vectors import BLOCKS, Floats
 from classifiers.taxonomy import PATTERNS
 from classifiers.values import Diagnosis, Finding
 
-_PASSAGE_PLAN = Schedule(epochs=6, rate=0.35, damping=0.02, dropout=0.4)
-_REPORT_PLAN = Schedule(epochs=5, rate=0.5, damping=0.05, dropout=0.3)
+_SCHEDULES = {
+    ("passages", "all"): Schedule(epochs=6, rate=0.35, damping=0.02, dropout=0.4),
+    ("passages", "words"): Schedule(epochs=6, rate=0.45, damping=0.01, dropout=0.4),
+    ("report", "lexicon"): Schedule(epochs=5, rate=0.4, damping=0.035, dropout=0.4),
+    ("report", "words"): Schedule(epochs=5, rate=0.45, damping=0.025, dropout=0.4),
+}
 
 PREVALENCE = 0.03
 LIKELY_PRECISION = 0.85
@@ -38,17 +42,16 @@ class Training:
 
 def train(labelled: Iterable[Labelled]) -> Training:
     examples = prepare(labelled)
-    passage_reader, by_passages = _cross_fit(examples.passages, examples, _PASSAGE_PLAN)
-    report_reader, by_report = _cross_fit(examples.wholes, examples, _REPORT_PLAN)
-    held = np.flatnonzero(examples.folds >= 0)
-    inputs = calibration_inputs(by_passages, by_report, examples.cues)[held]
+    readers, opinions = zip(*(_cross_fit(examples, *kind) for kind in READERS), strict=True)
+    held = np.flatnonzero(examples.scored)
+    inputs = calibration_inputs(opinions, examples.cues)[held]
     labels, counted = examples.targets.labels[held], examples.targets.weights[held] > 0
     weights = _stream_weights(examples)[held]
     calibration = _calibrate(inputs, labels, counted * weights[:, None])
     probabilities = calibrated(inputs, calibration)
     thresholds = _thresholds(probabilities * counted, labels, weights)
     return Training(
-        Model(examples.vocabulary, passage_reader, report_reader, calibration, thresholds),
+        Model(examples.vocabulary, readers, calibration, thresholds),
         [
             Judged(examples.reports[index], _diagnosis(row, thresholds))
             for index, row in zip(held, probabilities, strict=True)
@@ -66,9 +69,12 @@ def _diagnosis(probabilities: Floats, thresholds: Thresholds) -> Diagnosis:
     return Diagnosis(tuple(findings), scores, max(scores.values()) >= thresholds.review)
 
 
-def _cross_fit(bags: Bags, examples: Examples, plan: Schedule) -> tuple[Reader, Floats]:
+def _cross_fit(examples: Examples, scope: str, features: str) -> tuple[Reader, Floats]:
     """The mean of the folds' readers, which is steadier than any one, and the held-out scores."""
-    targets = examples.targets
+    targets, plan, words = examples.targets, _SCHEDULES[scope, features], examples.vocabulary.words
+    bags = examples.passages if scope == "passages" else examples.wholes
+    if features != "all":
+        bags = bags.only(np.tile(words if features == "words" else ~words, BLOCKS))
     scores = np.zeros(targets.labels.shape, np.float32)
     readers = []
     for fold in range(FOLDS):
@@ -82,7 +88,7 @@ def _cross_fit(bags: Bags, examples: Examples, plan: Schedule) -> tuple[Reader, 
 def _stream_weights(examples: Examples) -> Floats:
     """Weighs the reports so that hazards are as rare among them as they are on a tracker."""
     hazard, retold = examples.targets.labels.any(1), examples.retold
-    counted = (examples.folds >= 0) & [not each.unsure for each in examples.reports]
+    counted = examples.scored & [not each.unsure for each in examples.reports]
     weights = examples.targets.weights.max(1) * counted
     weights[retold] *= _RETOLD_WEIGHT
     weights[retold & ~hazard] *= _NEAR_MISSES

@@ -54,6 +54,11 @@ class Vocabulary:
         kinds = {mark: kind for kind, mark in enumerate(_KINDS)}
         self._kinds = np.array([kinds.get(name[0], 0) for name in names], np.int32)
 
+    @property
+    def words(self) -> NDArray[np.bool_]:
+        """Which features are words or pairs of words, and owe nothing to the lexicon."""
+        return np.asarray(self._kinds == 0)
+
     def vectors(self, features: Features) -> tuple[Rows, Rows]:
         """A row for each passage; and one row for the whole report."""
         known = self._columns

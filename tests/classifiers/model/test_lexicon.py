@@ -1,0 +1,46 @@
+import re
+import tomllib
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+from classifiers.model.lexicon import load_lexicon
+from classifiers.model.words import words_of
+
+
+def stated(sentence):
+    lexicon = load_lexicon()
+    concepts = np.zeros((1, len(lexicon.concepts)), bool)
+    concepts[0, lexicon.matcher.find(words_of(sentence))] = True
+    found = zip(lexicon.signatures, lexicon.signatures_in(concepts)[0], strict=True)
+    return {each.pattern for each, present in found if present and each.kind == "says"}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "patterns"),
+    [
+        ("The lock is not released after a crash", {"stale-lock"}),
+        ("崩溃后锁没有释放", {"stale-lock"}),
+        ("A retry sends the email twice", {"duplicate-effect"}),
+        ("After a retry the message is displayed twice", set()),
+        ("A stale package-lock crashes the build", set()),
+        ("There is no retry storm", set()),
+    ],
+)
+def test_signatures(sentence, patterns):
+    assert stated(sentence) == patterns
+
+
+def test_each_concept_is_defined_once_and_from_earlier_ones():
+    sources = [
+        tomllib.loads(path.read_text("utf-8"))["concepts"]
+        for path in files("classifiers.model.lexicon").iterdir()
+        if path.name.endswith(".toml")
+    ]
+    phrases = {name: text for source in sources for name, text in source.items()}
+    assert len(phrases) == sum(map(len, sources))
+    position = load_lexicon().concepts.index
+    for name, text in phrases.items():
+        for used in re.findall(r"@([\w-]+)", text):
+            assert position(used) < position(name), f"{name} uses {used}"
