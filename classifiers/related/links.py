@@ -5,8 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 
-import numpy as np
-
+from classifiers.related import floors
 from classifiers.related.fingerprint import Reading
 from classifiers.related.index import Index
 from classifiers.related.mentions import mentioned_numbers
@@ -20,21 +19,6 @@ MECHANISM_POOL = 12
 MAX_MECHANISM_LINKS = 2
 MAX_CHAIN = 20
 ERROR_HOLDERS = 12
-
-# Floors on a match's strength, chosen by reading links on the tuning trackers.
-# The more reports there are, the more look-alikes chance provides.
-FLOOR_SIZES, FLOORS = (100, 2_000), (0.15, 0.28)
-# The share of the floor that is left when two reports have so much of their errors in common. One
-# line of two long logs is no shared symptom.
-SAME_ERROR_DISCOUNTS = ((0.7, 0.15), (0.35, 0.6))
-MIN_SHARED_WORDS = 3
-# So many reports with the same words and nothing to diagnose are a form that nobody filled in.
-FORM_COPIES = 8
-FORM_WORDING = 0.75
-# The closest case whose pattern is likely on both sides needs no word in common. These floors on
-# the wording are for further such cases, and for those where the pattern is only possible.
-FURTHER_MECHANISM_FLOOR = 0.15
-DOUBTFUL_MECHANISM_FLOOR = 0.22
 
 
 class Search:
@@ -69,8 +53,7 @@ class Search:
             for place, match in enumerate(matches)
             if place < CONSIDERED or match.number in kin or match.number in self._errors
         ]
-        copies = sum(match.wording >= FORM_WORDING for match in matches)
-        if copies >= FORM_COPIES and not (diagnosis.findings or self._reading.signatures):
+        if floors.is_much_copied(matches) and not (diagnosis.findings or self._reading.signatures):
             considered = []
         if limit > len(matches):
             matches += self._rank(set(shortlist.best(limit)) - pool, position)
@@ -127,13 +110,12 @@ class Search:
     def _same_symptom(
         self, matches: Sequence[Match], cases: Mapping[int, Case]
     ) -> Iterator[Related]:
-        floor = np.interp(self._index.rarity.reports, FLOOR_SIZES, FLOORS)
+        reports = self._index.rarity.reports
         for match in matches:
             error = self._errors.get(match.number)
-            shares = (share for errors, share in SAME_ERROR_DISCOUNTS if match.errors >= errors)
-            if error and match.strength >= floor * next(shares, 1):
+            if error and floors.is_same_failure(match, reports):
                 yield Related(cases[match.number], match.score, True, "same-error", error)
-            elif match.strength >= floor and match.shared_words >= MIN_SHARED_WORDS:
+            elif floors.is_similar(match, reports):
                 yield Related(cases[match.number], match.score, True, "similar-text")
 
     def _same_mechanism(
@@ -146,9 +128,9 @@ class Search:
                 if finding.pattern not in self._index[match.number].patterns:
                     continue
                 sure = finding.level == "likely" and finding.pattern in case.patterns
-                if match.wording >= (sure_floor if sure else DOUBTFUL_MECHANISM_FLOOR):
+                if match.wording >= (sure_floor if sure else floors.DOUBTFUL_MECHANISM):
                     yield Related(case, match.score, True, "same-mechanism", finding.pattern)
-                    sure_floor = FURTHER_MECHANISM_FLOOR
+                    sure_floor = floors.FURTHER_MECHANISM
                     break
 
     def _new(self, links: Iterator[Related], taken: Sequence[Related]) -> list[Related]:

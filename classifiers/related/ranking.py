@@ -25,6 +25,7 @@ class Match(NamedTuple):
     score: float  # orders the candidates
     strength: float  # decides whether a link is worth showing
     wording: float  # the cosine of their words
+    titles: float  # how far the titles agree, from 0 to 1
     errors: float  # the cosine of their error signatures
     shared_words: float
 
@@ -37,7 +38,16 @@ def rank(index: Index, report: Fingerprint, number: int, candidates: Sequence[in
     inputs = features(measures, number - np.array(candidates, np.float64))
     scores = _predict(_models()["order"], inputs)
     strengths = _predict(_models()["strength"], inputs)
-    columns = (scores, strengths, measures["text"], measures["errors"], measures["shared words"])
+    covered = np.maximum(measures["our title covered"], measures["their title covered"])
+    titles = (covered + measures["grams"]) / 2
+    columns = (
+        scores,
+        strengths,
+        measures["text"],
+        titles,
+        measures["errors"],
+        measures["shared words"],
+    )
     order = np.argsort(-scores, kind="stable")
     return list(map(Match, *(np.take(column, order).tolist() for column in (candidates, *columns))))
 
