@@ -78,6 +78,11 @@ class CaseStore:
             )
         }
 
+    def numbers(self, repository_id: int) -> set[int]:
+        query = select(cases.c.number).where(cases.c.repository_id == repository_id)
+        with self._database.engine.connect() as connection:
+            return set(connection.scalars(query))
+
     def hazards(self, repository_id: int) -> list[Case]:
         """Every case with a finding or a verdict, by number."""
         found = or_(cases.c.patterns != "", cases.c.possible != "", cases.c.verdict.is_not(None))

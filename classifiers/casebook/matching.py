@@ -44,11 +44,8 @@ class Casebook:
         # Beside a likely finding a comment may leave the possible ones out.
         patterns = set(diagnosis.patterns("likely") or diagnosis.patterns("possible"))
         scores = self._scores(report, patterns)
-        ranked = [
-            case
-            for place in sorted(scores, key=lambda place: -scores[place])
-            if not mentions_url(report, (case := self._entries[place].case).url, *case.fixes)
-        ]
+        cases = (self._entries[place].case for place in sorted(scores, key=lambda p: -scores[p]))
+        ranked = [case for case in cases if not mentions_url(report, case.url, *case.fixes)]
         if not ranked:
             return ()
         best, *rest = ranked
