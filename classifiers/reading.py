@@ -29,10 +29,11 @@ class Passage:
 
 
 _FENCE = re.compile(r"```+[\w+-]{0,20}|~~~+|\{(?:code|noformat)(?::[^}\n]{0,80})?\}")
-# The second and third branches find the structure of a report whose line breaks were lost.
+# A long line that runs on in lower case was only wrapped. The other branches find
+# the structure of a report whose line breaks were lost.
 _UNIT_BREAK = re.compile(
-    r"(?:(?<![\w,][^\n]{39}[a-z,])|(?![\r\n]{1,2}[a-z]))[\r\n]+"
-    r"| (?=#{2,4} |[-*] \[[ xX]\] |\*\*[A-Z][\w /]{2,30}:?\*\*)"
+    r"(?<!\r)(?:(?<![^\n]{40}[a-z,])|(?![\r\n]{1,2}[a-z]))[\r\n]+"
+    r"|(?<!#)(?=#{2,4} [A-Z])| (?=#{2,4} |[-*] \[[ xX]\] |\*\*[A-Z][\w /]{2,30}:?\*\*)"
     r"|(?<=[.:`)\s]) (?=(?:[-*]|\d\.) [A-Z`*])"
 )
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\d\.)\s+|(?<=[。！？；])")
@@ -58,8 +59,12 @@ _HEADING = re.compile(
     r"(?![a-z])(?P<end>[ *]{0,3}(?:[:：?？][ *]{0,3}|$))?",
     re.IGNORECASE,
 )
-_BOILERPLATE = re.compile(r"[-*] \[[ xX]\] |_No response_|!\[|<img |</?details|https?://\S+$")
-_HIDDEN = re.compile(r"<!--(?:(?!<!--|-->).){0,2000}-->", re.DOTALL)
+_BOILERPLATE = re.compile(r"[-*] \[[ xX]\] |_No response_|https?://\S+$")
+_HIDDEN = re.compile(
+    r"<!--(?:(?!<!--|-->).){0,2000}-->|</?(?:img|details|summary)\b[^<>]{0,500}>"
+    r"|!\[[^\[\]]{0,200}\]\([^()]{0,500}\)",
+    re.DOTALL,
+)
 _STACK_FRAME = re.compile(
     r"at (?:async |new )?[\w$.<>/@:\[\]-]+(?: ?\(|:\d|$)|File \"|\.\.\. \d+ more|goroutine \d"
     r"|#\d+ +0x|/\S+:\d+|[\w./*()-]+\(0x|created by \S+$|- (?:locked|waiting (?:on|to lock)) <"
@@ -136,7 +141,7 @@ def _units(text: str) -> Iterator[tuple[str, Role]]:
             yield from ((line, "output") for line in lines if not _STACK_FRAME.match(line))
             outline.end_paragraph()
             continue
-        for paragraph in _PARAGRAPH_BREAK.split(_HIDDEN.sub("\n", block)):
+        for paragraph in _PARAGRAPH_BREAK.split(_HIDDEN.sub("\n\n", block)):
             for unit in map(str.strip, _UNIT_BREAK.split(paragraph)):
                 if not unit or _BOILERPLATE.match(unit) or _STACK_FRAME.match(unit):
                     continue

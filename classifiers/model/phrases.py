@@ -5,6 +5,7 @@ concept, `_` up to two words of anything and `...` up to six. Two Chinese charac
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby, product
@@ -33,12 +34,10 @@ class _Step:
 
 @dataclass(frozen=True, slots=True)
 class _Chain:
-    """A phrase with gaps or references. Each mask has a bit for every choice of one step."""
+    """A phrase with gaps or references."""
 
     concept: int
     steps: tuple[_Step, ...]
-    first_mask: int
-    last_mask: int
 
 
 class Matcher:
@@ -56,6 +55,9 @@ class Matcher:
         self._root = _Node()
         self._literals: dict[tuple[str, ...], int] = {}
         self._chains: list[_Chain] = []
+        # For each concept or run of words, a bit for every chain that it can begin, and end.
+        self._begins: defaultdict[int, int] = defaultdict(int)
+        self._ends: defaultdict[int, int] = defaultdict(int)
         for name, phrases in concepts.items():
             for phrase in phrases.split(","):
                 self._add(self._numbers[name], phrase)
@@ -68,15 +70,21 @@ class Matcher:
             for concept in self._deniable.intersection(spans):
                 if kept := _undenied(spans.pop(concept), denials):
                     spans[concept] = kept
-        present = sum(1 << number for number in spans)
-        for chain in self._chains if spans else ():
-            if present & chain.first_mask and present & chain.last_mask:
-                found = _follow(chain.steps, spans)
-                if chain.concept in self._deniable:
-                    found = _undenied(found, denials)
-                if found:
-                    spans.setdefault(chain.concept, []).extend(found)
-                    present |= 1 << chain.concept
+        begun = ended = 0
+        for number in spans:
+            begun |= self._begins[number]
+            ended |= self._ends[number]
+        position = 0
+        while waiting := (begun & ended) >> position:
+            position += (waiting & -waiting).bit_length()
+            chain = self._chains[position - 1]
+            found = _follow(chain.steps, spans)
+            if chain.concept in self._deniable:
+                found = _undenied(found, denials)
+            if found:
+                spans.setdefault(chain.concept, []).extend(found)
+                begun |= self._begins[chain.concept]
+                ended |= self._ends[chain.concept]
         return sorted(number for number in spans if number < len(self._numbers))
 
     def _literal_spans(self, words: Sequence[str]) -> dict[int, list[_Span]]:
@@ -105,8 +113,10 @@ class Matcher:
             self._insert(concept, slots)
             return
         steps = tuple(self._steps(slots))
-        masks = [sum(1 << choice for choice in step.choices) for step in steps]
-        self._chains.append(_Chain(concept, steps, masks[0], masks[-1]))
+        for bits, step in ((self._begins, steps[0]), (self._ends, steps[-1])):
+            for choice in step.choices:
+                bits[choice] |= 1 << len(self._chains)
+        self._chains.append(_Chain(concept, steps))
 
     def _steps(self, slots: Sequence[str]) -> Iterator[_Step]:
         gap = 0

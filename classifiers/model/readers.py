@@ -39,6 +39,5 @@ def pool(scores: Floats, counts: Indices) -> tuple[Floats, Floats]:
     best = np.maximum.reduceat(scores, starts)
     odds = np.exp((scores - np.repeat(best, counts, 0)) / SOFTNESS)
     total = np.add.reduceat(odds, starts)
-    return np.asarray(best + SOFTNESS * np.log(total), np.float32), odds / np.repeat(
-        total, counts, 0
-    )
+    pooled = np.asarray(best + SOFTNESS * np.log(total), np.float32)
+    return pooled, odds / np.repeat(total, counts, 0)

@@ -62,9 +62,16 @@ def test_pasted_output_keeps_its_message_and_loses_its_frames(opening, closing):
     ]
 
 
-def test_a_wrapped_sentence_stays_whole():
-    sentence = "When the nightly export is interrupted by a deploy the job\nstays running."
+@pytest.mark.parametrize("line_break", ["\n", "\r\n"])
+def test_a_wrapped_sentence_stays_whole(line_break):
+    sentence = f"When the nightly export is interrupted by a deploy the job{line_break}stays."
     assert texts(sentence) == [sentence]
+
+
+@pytest.mark.parametrize("hidden", ["<!-- hint -->", "![shot](a.png)", '<img src="a.png">'])
+def test_no_passage_spans_what_is_hidden(hidden):
+    start = "When the nightly export is interrupted by a deploy the job"
+    assert texts(f"{start}{hidden}stays running.") == [start, "stays running."]
 
 
 def test_chinese_sentences_are_split():

@@ -1,9 +1,10 @@
 """The concepts and symptom signatures in this folder: one file for each pattern, and one shared."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -36,24 +37,28 @@ class Lexicon:
         self.signatures = tuple(
             signature for pattern in PATTERNS for signature in _signatures(pattern, files[pattern])
         )
-        rules = [signature.rule.split(" - ") for signature in self.signatures]
-        wanted = [rule[0].split(" + ") for rule in rules]
-        clauses = sorted(
-            {*(c for each in wanted for c in each), *(c for r in rules for c in r[1:])}
-        )
-        self._in_clause = np.zeros((len(self.concepts), len(clauses)), np.float32)
-        for column, clause in enumerate(clauses):
-            self._in_clause[[self.concepts.index(name) for name in clause.split("|")], column] = 1
-        self._in_signature = np.zeros((len(clauses), len(rules)), np.float32)
-        for column, rule in enumerate(rules):
-            self._in_signature[[clauses.index(clause) for clause in wanted[column]], column] = 1
-            self._in_signature[[clauses.index(clause) for clause in rule[1:]], column] = -1
-        self._needed = np.array([len(each) for each in wanted])
+        rules = [_clauses(signature.rule) for signature in self.signatures]
+        clauses = sorted({clause for rule in rules for clause, _ in rule})
+        # Tables of indices, filled up by repeating entries. A matrix product would be simpler, but
+        # wakes the threads of BLAS, which cost more than the whole diagnosis on a busy machine.
+        self._choices = _table([list(map(self.concepts.index, c.split("|"))) for c in clauses])
+        self._clauses = _table([[clauses.index(clause) for clause, _ in rule] for rule in rules])
+        self._wanted = _table([[wanted for _, wanted in rule] for rule in rules])
 
     def signatures_in(self, concepts: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """For each row of concepts, the signatures that they complete."""
-        met = np.minimum(concepts @ self._in_clause, 1)
-        return np.asarray(met @ self._in_signature >= self._needed)
+        met = concepts.T[self._choices].any(0)
+        return np.asarray((met[self._clauses] == self._wanted[..., None]).all(0).T)
+
+
+def _clauses(rule: str) -> list[tuple[str, bool]]:
+    wanted, *unwanted = rule.split(" - ")
+    return [(c, True) for c in wanted.split(" + ")] + [(c, False) for c in unwanted]
+
+
+def _table(columns: Sequence[Sequence[int]]) -> NDArray[Any]:
+    height = max(map(len, columns))
+    return np.array([list(islice(cycle(column), height)) for column in columns]).T
 
 
 def _signatures(pattern: str, file: dict[str, Any]) -> Iterator[Signature]:
