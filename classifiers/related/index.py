@@ -23,6 +23,7 @@ from classifiers.related.rarity import Rarity
 from classifiers.related.signatures import Signature
 
 SEARCHED_TERMS = 80
+MAX_POSTINGS = 250_000  # in a very large repository, the lesser terms are not looked up
 COMMON_SHARE = 0.4  # a term in more of the reports than this costs much and says little
 COMMON_FROM = 300
 AGE_POWER = 0.17
@@ -127,6 +128,7 @@ class Index:
         terms = terms[(holders > 0) & (holders <= limit)]
         weights = _emphasis(terms) * self.rarity.weigh(terms)[1] ** 2
         best = np.argsort(-weights, kind="stable")[:SEARCHED_TERMS]
+        best = best[self.rarity.holders(terms[best]).cumsum() <= MAX_POSTINGS]
         owners, slots, levels = self._postings.find((terms[best] >> FLAG_BITS).astype(np.int64))
         scores = np.bincount(slots, weights[best][owners] * levels, len(self._numbers))
 
