@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from bot.config import ConfigError, parse_config
 from bot.credentials import Credentials
@@ -14,15 +16,18 @@ from bot.github import errors
 from bot.github.app import App
 from bot.github.reading import open_repository
 from bot.github.repository import Repository
-from bot.indexing import Indexer, history_lock
+from bot.indexing import Indexer
 from bot.settings import Settings
 from bot.store.database import open_database
 from bot.store.locks import try_lock
 from bot.store.store import Store
+from bot.syncing import Sync, sync_lock
 from bot.timing import MINUTE
 from bot.triage.visits import stored_config
 
-MAX_WAITS_FOR_A_PAGE = 5
+MAX_WAITS = 5
+
+Result = TypeVar("Result")
 
 
 def backfill_repository(
@@ -35,9 +40,10 @@ def backfill_repository(
     ):
         github, installation_id = _as_app_if_installed(public, settings)
         identity = github.identity()
+        github = replace(github, full_name=identity.full_name)
         store = Store(database)
-        indexer = Indexer(store, Examiner.from_settings(settings, database))
-        with try_lock(database, history_lock(identity.id)) as free:
+        sync = Sync(store, Indexer(store, Examiner.from_settings(settings, database)))
+        with try_lock(database, sync_lock(identity.id)) as free:
             if not free:
                 raise UserError(f"{full_name} is being indexed already. Try again later.")
             known = store.repositories.remember(identity.id, identity.full_name, installation_id)
@@ -48,25 +54,41 @@ def backfill_repository(
                 store.repositories.update(
                     known.id, synced_at=None, sync_cursor=None, sync_started_at=None
                 )
-            count = waits = 0
+            seen: set[int] = set()
             while current := store.repositories.get(known.id):
-                try:
-                    page = indexer.next_page(current, github)
-                    indexer.index(known.id, github, config, page.issues)
-                except (errors.RateLimited, errors.Unavailable) as error:
-                    if (waits := waits + 1) > MAX_WAITS_FOR_A_PAGE:
-                        raise
-                    unstated = MINUTE if isinstance(error, errors.RateLimited) else 1
-                    wait = unstated * 2 ** (waits - 1) if error.wait is None else error.wait
-                    report(f"Read {count:,}. Waiting {math.ceil(wait)} s: {error}")
-                    time.sleep(wait)
-                    continue
-                indexer.advance(known.id, page)
-                count, waits = count + len(page.issues), 0
-                report(f"Read {count:,}")
+                page = _patiently(partial(sync.step, current, github, config), report)
+                seen.update(issue.number for issue in page.issues)
+                report(f"Read {len(seen):,}")
                 if page.next_url is None:
                     break
-            return count
+            if again:
+                # No listing shows a deletion. Each is asked about, since a purge is final.
+                for number in store.cases.numbers(known.id) - seen:
+                    if _patiently(partial(_has_left, github, number), report):
+                        store.purge_issue(known.id, number)
+            return len(seen)
+
+
+def _patiently(call: Callable[[], Result], report: Callable[[str], None]) -> Result:
+    for waits in range(MAX_WAITS):
+        try:
+            return call()
+        except (errors.RateLimited, errors.Unavailable) as error:
+            unstated = MINUTE if isinstance(error, errors.RateLimited) else 1
+            wait = unstated * 2**waits if error.wait is None else error.wait
+            report(f"Waiting {math.ceil(wait)} s: {error}")
+            time.sleep(wait)
+    return call()
+
+
+def _has_left(github: Repository, number: int) -> bool:
+    try:
+        replace(github, api=replace(github.api, follow_moves=False)).issue(number)
+    except (errors.Deleted, errors.Moved):
+        return True
+    except errors.NotFound:
+        pass
+    return False
 
 
 def _as_app_if_installed(public: Repository, settings: Settings) -> tuple[Repository, int | None]:

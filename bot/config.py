@@ -121,6 +121,14 @@ class Config(BaseModel):
     language: Annotated[CommentLanguage, _one_of("language", get_args(CommentLanguage))] = "auto"
     digest: DigestConfig = DigestConfig()
 
+    @property
+    def acts_unasked(self) -> bool:
+        return self.mode in ("comment", "label")
+
+    @property
+    def comments_unasked(self) -> bool:
+        return self.mode == "comment" and self.max_comments_per_hour > 0
+
     def label_for(self, pattern_id: str) -> str:
         family = PATTERNS[pattern_id].family
         return self.labels.get(pattern_id) or self.labels.get(family) or f"hazard: {family}"

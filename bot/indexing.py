@@ -2,31 +2,18 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
 
 from bot.config import Config
 from bot.examination import Examiner, as_of, with_findings
-from bot.github import errors
 from bot.github.models import Issue, Resolution
 from bot.github.repository import Repository
 from bot.github.resolutions import resolutions
 from bot.jobs.kinds import issue_lane
 from bot.markers import marker_of
-from bot.store.repositories import KnownRepository
 from bot.store.store import Store
 from classifiers.redaction import redact, redact_report
 from classifiers.values import Case, Report
-
-# Allows for GitHub's clock, and for a change that a listing did not show yet.
-SYNC_OVERLAP = timedelta(minutes=5)
-
-
-@dataclass(frozen=True)
-class SyncPage:
-    issues: list[Issue]
-    next_url: str | None
-    pass_started_at: datetime
 
 
 def is_indexed(issue: Issue) -> bool:
@@ -56,10 +43,6 @@ def case_of(issue: Issue, resolution: Resolution | None) -> Case:
     )
 
 
-def history_lock(repository_id: int) -> str:
-    return f"history-{repository_id}"
-
-
 class Indexer:
     def __init__(self, store: Store, examiner: Examiner) -> None:
         self._store = store
@@ -70,7 +53,7 @@ class Indexer:
     ) -> None:
         issues = [issue for issue in listed if is_indexed(issue)]
         numbers = [issue.number for issue in issues]
-        closings = resolutions(github, issues)
+        closings = self.closings(repository_id, github, issues)
         config = config.model_copy(update={"reviewer": False})
         cases = self._store.cases
         entries = [
@@ -96,35 +79,20 @@ class Indexer:
         for lane in self._store.jobs.lanes_with("issue-gone", lanes):
             cases.remove(repository_id, lanes[lane])
 
+    def closings(
+        self, repository_id: int, github: Repository, issues: Sequence[Issue]
+    ) -> dict[int, Resolution]:
+        """How the closed ones were closed. Where GitHub does not say, what is stored stands."""
+        told = resolutions(github, issues)
+        untold = {issue.number for issue in issues if issue.state == "closed"} - told.keys()
+        return told | {
+            case.number: Resolution(fixed_by=case.fixed_by, duplicate_of=case.duplicate_of)
+            for case in self._store.cases.get(repository_id, untold).values()
+        }
+
     def _entry(self, case: Case, issue: Issue, config: Config) -> tuple[Case, Report]:
         report = redact_report(Report(issue.title, issue.body))
         return with_findings(case, self._examiner.examine(report, config=config)), report
-
-    def next_page(self, known: KnownRepository, github: Repository) -> SyncPage:
-        """The next hundred issues that changed since the last complete pass."""
-        started_at = known.sync_started_at or datetime.now(UTC)
-        since = known.synced_at - SYNC_OVERLAP if known.synced_at else None
-        try:
-            page = github.issue_page(known.sync_cursor, since=since)
-        except (errors.Moved, errors.NotFound, errors.Invalid):
-            if known.sync_cursor is None:
-                raise
-            # The cursor names an old address or has expired.
-            page = github.issue_page(None, since=since)
-        return SyncPage(page.issues, page.next_url, started_at)
-
-    def advance(self, repository_id: int, page: SyncPage) -> None:
-        if page.next_url:
-            self._store.repositories.update(
-                repository_id, sync_cursor=page.next_url, sync_started_at=page.pass_started_at
-            )
-        else:
-            self._store.repositories.update(
-                repository_id,
-                sync_cursor=None,
-                sync_started_at=None,
-                synced_at=page.pass_started_at,
-            )
 
 
 def _keep_findings(current: Case, triaged: Case) -> Case:

@@ -1,10 +1,9 @@
 """Goes through a tracker in order, and examines each issue with only what was known then."""
 
 import heapq
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
 from bot.config import Config
@@ -31,7 +30,6 @@ def replay(
 ) -> Iterator[Replayed]:
     """Merged pull requests join the history, but are not yielded."""
     past = _Past()
-    allowance = _Allowance(config.max_comments_per_hour if config.mode == "comment" else 0)
     without_reviewer = config.model_copy(update={"reviewer": False})
     for issue in repository.issues:
         report = redact_report(issue.report())
@@ -41,7 +39,7 @@ def replay(
             continue
         past.advance_to(case.created_at)
         skipped = issue.is_by_bot or config.skips(issue.author or "", issue.labels)
-        volunteers = not skipped and config.mode in ("comment", "label")
+        volunteers = not skipped and config.acts_unasked
         examination = examiner.examine(
             report,
             config=config if volunteers else without_reviewer,
@@ -54,26 +52,8 @@ def replay(
         past.add(case, report)
         action: Action = "none"
         if volunteers and case.patterns:
-            action = "comment" if allowance.take(case.created_at) else "label"
+            action = "comment" if config.comments_unasked else "label"
         yield Replayed(repository.tracker, case, examination, skipped, action)
-
-
-class _Allowance:
-    """The comments that ARK may post unasked in an hour."""
-
-    def __init__(self, per_hour: int) -> None:
-        self._per_hour = per_hour
-        self._posted: deque[datetime] = deque()
-
-    def take(self, now: datetime | None) -> bool:
-        if now is None:
-            return self._per_hour > 0
-        while self._posted and abs(now - self._posted[0]) >= timedelta(hours=1):
-            self._posted.popleft()
-        if len(self._posted) >= self._per_hour:
-            return False
-        self._posted.append(now)
-        return True
 
 
 class _Past:

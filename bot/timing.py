@@ -12,6 +12,7 @@ class Timing:
     write_gap: float = 1  # between writes of one installation, as GitHub asks
     edit_pause: float = 2  # lets a burst of edits become one run
     first_retry: float = 2  # doubles with each try
+    log_retry: float = MINUTE  # for a download that failed; four times longer each time
     longest_outage_wait: float = MINUTE
     unstated_rate_limit: float = MINUTE  # doubles while it lasts
     suspension_check: float = 10 * MINUTE

@@ -22,6 +22,7 @@ from bot.settings import Settings
 from bot.store.database import Database
 from bot.store.locks import Presence, try_lock
 from bot.store.store import Store
+from bot.syncing import Sync
 from bot.timing import Timing
 from bot.triage.answers import Answers
 from bot.triage.issues import Triage
@@ -93,9 +94,9 @@ def _handlers(
 ) -> dict[str, Handler]:
     visits = Visits(store, access)
     poster = Poster(store.posts, store.jobs, timing)
-    triage = Triage(settings, store, examiner, visits, poster)
+    triage = Triage(settings, store, examiner, visits, poster, timing)
     digests = Digests(store, visits, poster, settings.github_web_url, timing)
-    history = History(store, Indexer(store, examiner), visits, access)
+    history = History(store, Sync(store, Indexer(store, examiner)), visits, access)
     installations = Installations(store, app, access)
     return {
         "issue": triage.on_issue,

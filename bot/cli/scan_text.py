@@ -83,7 +83,7 @@ class Summary:
                 "/ark diagnose and the digest."
             )
         if self._config.mode == "comment" and (held := self._likely - self._commented):
-            lines.append(f"{_issues(held)} would have got only labels, past the hourly cap.")
+            lines.append(f"{_issues(held)} would have got only labels, as the hourly cap is 0.")
         if self._skipped:
             lines.append(f"{_issues(self._skipped)} skipped: from a bot, or by author or label.")
         return "\n".join(lines)

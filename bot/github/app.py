@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, cast
@@ -83,7 +83,8 @@ class App:
             yield from map(Installation.model_validate, page)
 
     def installation_of(self, full_name: str) -> Installation:
-        return Installation.model_validate(self.api.get(f"/repos/{full_name}/installation"))
+        api = replace(self.api, follow_moves=True)
+        return Installation.model_validate(api.get(f"/repos/{full_name}/installation"))
 
     def deliveries(self) -> Iterator[Delivery]:
         """Newest first, whatever their outcome: a time-out has no status code to filter by."""

@@ -143,11 +143,14 @@ class Api:
         body = {"query": graphql, "variables": variables}
         response = self.call("POST", self.connection.graphql_url, json=body)
         answer = _content(response)
-        kinds = {error.get("type") for error in answer.get("errors") or ()}
+        problems = answer.get("errors") or ()
+        kinds = {problem.get("type") for problem in problems}
         if kinds & {"RATE_LIMITED", "RATE_LIMIT"}:
             raise errors.RateLimited("GraphQL rate limit", _stated_wait(response))
         if not answer.get("data"):
-            # GitHub reports a query that timed out as an error without a type.
+            # A query that does not fit the schema has a code; one that timed out has nothing.
+            if any("code" in (problem.get("extensions") or ()) for problem in problems):
+                raise errors.Invalid("GraphQL does not know the query")
             failure = errors.Unavailable if None in kinds else errors.Forbidden
             raise failure(f"GraphQL failed: {sorted(map(str, kinds))}")
         return answer["data"]
@@ -203,6 +206,8 @@ def _refusal(response: httpx.Response) -> errors.GitHubError:
             return errors.RateLimited(f"{description} (rate limit)", wait)
         if "suspended" in reason:
             return errors.Suspended(f"{description} (suspended)")
+    if status == 410 and "disabled" in response.text.lower():
+        return errors.Gone(f"{description} (issues are disabled)")
     return REFUSALS.get(status, errors.GitHubError)(description)
 
 

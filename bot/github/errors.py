@@ -37,8 +37,16 @@ class NotFound(GitHubError):
     """Missing, or not ARK's to see."""
 
 
-class Deleted(NotFound):
+class Gone(NotFound):
+    """A 410: deleted, or in a repository that has its issues switched off."""
+
+
+class Deleted(Gone):
     """Gone for good."""
+
+
+class NameReused(NotFound):
+    """The repository is out of reach, and its name now belongs to another."""
 
 
 class Moved(GitHubError):

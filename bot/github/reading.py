@@ -43,7 +43,7 @@ def list_issues(full_name: str, settings: Settings) -> Iterator[dict[str, Any]]:
         path = f"/repos/{full_name}/issues"
         for page in repository.api.pages(path, state="all", sort="created", direction="asc"):
             issues = [Issue.model_validate(record) for record in page]
-            closings = resolutions(repository, issues) if settings.github_token else {}
+            closings = resolutions(repository, issues)
             for record in page:
                 closing_facts = closings.get(record["number"])
                 yield record | (closing_facts.model_dump() if closing_facts else {})

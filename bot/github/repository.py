@@ -39,12 +39,15 @@ class Repository:
 
     def current_name(self, repository_id: int) -> str:
         """Names change and are reused; the id stays. Unchanged if GitHub knows neither."""
-        api = replace(self.api, follow_moves=True)
+        api, taken = replace(self.api, follow_moves=True), False
         for path in (self._path, f"/repositories/{repository_id}"):
             with suppress(errors.NotFound):
                 found = RepositoryName.model_validate(api.get(path))
                 if found.id == repository_id:
                     return found.full_name
+                taken = True
+        if taken:
+            raise errors.NameReused(f"Repository {repository_id} has lost its name")
         return self.full_name
 
     def new_home(self, number: int) -> tuple[str, int]:

@@ -40,6 +40,7 @@ class Dispatcher:
             "digests": timing.sweep,
             "prune": timing.sweep,
             "installations": timing.full_sync,
+            "second-chances": timing.full_sync,
         }
         self._arrivals: deque[float] = deque([0.0], maxlen=FLOOD_DELIVERIES)
         self._replicas = 1

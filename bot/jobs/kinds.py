@@ -27,7 +27,7 @@ QUEUES = (ISSUES, HISTORY, UPKEEP)
 
 # What an issue's job may do: speak up, only keep true what ARK has said, or only index.
 Reach = Literal["speak", "refresh", "index"]
-AppWork = Literal["deliveries", "installations", "digests", "prune"]
+AppWork = Literal["deliveries", "installations", "digests", "prune", "second-chances"]
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,11 @@ def uninstall(installation_id: int) -> Job:
 
 def app_work(kind: AppWork) -> Job:
     return Job(kind, kind, UPKEEP.name)
+
+
+def purged(repository_id: int) -> Job:
+    """Remembers a purge for as long as a late delivery could undo it."""
+    return replace(nothing(), id=f"purged:{repository_id}")
 
 
 def nothing() -> Job:

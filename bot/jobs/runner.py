@@ -13,11 +13,12 @@ from bot.jobs.interruptions import Paused, Postponed, Superseded
 from bot.jobs.kinds import UPKEEP
 from bot.store.jobs import Job
 from bot.store.store import Store
-from bot.timing import HOUR, Timing
+from bot.timing import DAY, HOUR, Timing
 from classifiers.redaction import redact
 
 MAX_TRIES = 12
 MAX_ERROR_LENGTH = 300
+SECOND_CHANCES_FOR = 3 * DAY
 
 Handler = Callable[[Job], None]
 log = structlog.get_logger()
@@ -27,7 +28,7 @@ class Runner:
     def __init__(
         self, handlers: Mapping[str, Handler], store: Store, app: App, timing: Timing
     ) -> None:
-        self._handlers = handlers
+        self._handlers = {**handlers, "second-chances": self._give_second_chances}
         self._store = store
         self._app = app
         self._timing = timing
@@ -44,6 +45,13 @@ class Runner:
             seconds = round(time.monotonic() - started, 3)
             log.info("job ended", outcome=outcome, tries=job.tries, seconds=seconds)
 
+    def _give_second_chances(self, _job: Job) -> None:
+        """An outage of one part of GitHub can outlast a job's tries. It gets one more a day."""
+        for job in self._store.jobs.in_state("set-aside"):
+            met_outage = (job.error or "").startswith(errors.Unavailable.__name__)
+            if met_outage and time.time() < job.created_at + SECOND_CHANCES_FOR:
+                self._store.jobs.revive(job.id, tries=MAX_TRIES - 1)
+
     def _attempt(self, job: Job) -> str:
         if job.tries > MAX_TRIES:
             self._store.jobs.set_aside(job, "Its process ended while it ran.")
@@ -57,11 +65,12 @@ class Runner:
             return "postponed"
         except Paused:
             return self._pause(job, 0)
-        except errors.Uninstalled:
-            self._store.purge_installation(job.installation_id)
-            return "uninstalled"
         except errors.GitHubError as error:
             log.warning("GitHub refused", error=str(error))
+            # GitHub gives the same 404 for a wrong ARK_APP_ID, which must purge nothing.
+            if isinstance(error, errors.Uninstalled) and self._github_works():
+                self._store.purge_installation(job.installation_id)
+                return "uninstalled"
             wait = self._wait_for_github(job, error)
             return self._fail(job, error) if wait is None else self._pause(job, wait)
         except Exception as error:
@@ -84,7 +93,8 @@ class Runner:
             # A 5xx with Retry-After: obeyed by all, yet it may be this job's fault.
             self._store.installations.pause(job.installation_id, time.time() + error.wait)
             return None
-        if isinstance(error, errors.Unavailable | errors.Unauthorized) and not self._github_works():
+        maybe_general = errors.Unavailable | errors.Unauthorized | errors.Uninstalled
+        if isinstance(error, maybe_general) and not self._github_works():
             return self._growing_wait(job, timing.first_retry, timing.longest_outage_wait)
         return None
 

@@ -164,9 +164,9 @@ class JobStore:
         """For a job whose run ended without saying how."""
         self._change(_same_run(job), _next_round(time.time()))
 
-    def revive(self, job_id: str) -> int:
+    def revive(self, job_id: str, tries: int = 0) -> int:
         set_aside = and_(jobs.c.id == job_id, jobs.c.state == "set-aside")
-        return self._change(set_aside, _next_round(time.time()) | {"tries": 0})
+        return self._change(set_aside, _next_round(time.time()) | {"tries": tries})
 
     def cancel_for_repository(self, repository_id: int) -> None:
         self._change(and_(jobs.c.repository_id == repository_id, jobs.c.state != "done"), FINISHED)

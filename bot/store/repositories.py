@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypedDict, Unpack
 
-from sqlalchemy import ColumnElement, delete, func, select, true, update
+from sqlalchemy import ColumnElement, and_, case, delete, func, select, true, update
 
 from bot.store.database import Database
 from bot.store.tables import repositories
@@ -25,6 +25,7 @@ class KnownRepository:
 
 
 class Changes(TypedDict, total=False):
+    watched_since: datetime
     config: dict[str, Any] | None
     config_problems: list[Any] | None
     synced_at: datetime | None
@@ -48,12 +49,15 @@ class RepositoryStore:
             watched_since=datetime.now(UTC) if installation_id else None,
         )
         old, new = repositories.c, statement.excluded
+        newly_installed = and_(old.installation_id.is_(None), new.installation_id.is_not(None))
         upsert = statement.on_conflict_do_update(
             index_elements=["id"],
             set_={
                 "full_name": new.full_name,
                 "installation_id": func.coalesce(new.installation_id, old.installation_id),
                 "watched_since": func.coalesce(old.watched_since, new.watched_since),
+                # Indexed by hand, perhaps with no token and so with no fixes: go through it again.
+                "synced_at": case((newly_installed, None), else_=old.synced_at),
             },
         )
         with self._database.engine.begin() as connection:

@@ -1,5 +1,7 @@
 """All the stores of one database, and the purges that span them."""
 
+from dataclasses import replace
+
 from sqlalchemy import ColumnElement, Table, and_, delete, update
 
 from bot.store import tables
@@ -11,7 +13,7 @@ from bot.store.jobs import JobStore
 from bot.store.posts import PostStore
 from bot.store.repositories import RepositoryStore
 from bot.store.reviews import ReviewStore
-from bot.store.threads import ThreadStore
+from bot.store.threads import LabelState, ThreadStore
 from bot.store.verdicts import VerdictStore
 
 FOLLOWS_THE_ISSUE = (tables.threads, tables.verdicts)
@@ -38,6 +40,13 @@ class Store:
                     connection.execute(delete(table).where(_about(table, *new)))
                     moved = update(table).values(repository_id=new[0], number=new[1])
                     connection.execute(moved.where(_about(table, *old)))
+        if thread := self.threads.get(new[0], [new[1]]).get(new[1]):
+            # GitHub drops the labels that the new repository lacks. No person removed those.
+            labels: dict[str, LabelState] = {
+                name: "changing" if state == "added" else state
+                for name, state in thread.labels.items()
+            }
+            self.threads.save(*new, replace(thread, labels=labels))
 
     def purge_issue(self, repository_id: int, number: int) -> None:
         self.cases.remove(repository_id, number)

@@ -40,6 +40,13 @@ class ThreadStore:
         key = {"repository_id": repository_id, "number": number}
         self._database.upsert(threads, key, vars(thread))
 
+    def mark_unexamined(self, repository_id: int, number: int) -> None:
+        this_thread = update(threads).where(
+            threads.c.repository_id == repository_id, threads.c.number == number
+        )
+        with self._database.engine.begin() as connection:
+            connection.execute(this_thread.values(text_hash=None))
+
     def reserve_unasked_comment(self, repository_id: int, number: int, cap: int) -> datetime | None:
         """Takes one of the hour's `cap` places, or says when the next one comes free."""
         now = datetime.now(UTC)

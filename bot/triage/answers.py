@@ -79,8 +79,15 @@ class Answers:
         request: Request,
     ) -> None:
         language = _language(visit, issue)
-        with suppress(errors.NotFound, errors.Invalid):
-            visit.github.react(comment.id, "eyes" if request.understood else "confused")
+        # The reaction comes first, but the answer and a verdict do not depend on it.
+        failed_reaction = None
+        try:
+            with suppress(errors.NotFound, errors.Invalid):
+                visit.github.react(comment.id, "eyes" if request.understood else "confused")
+        except errors.Unavailable as error:
+            if error.wait is not None:
+                raise
+            failed_reaction = error
         parts = [request.hint, replies.render_help(language) if request.help else None]
         if request.diagnose or request.verdict:
             parts.append(self._diagnose(visit, issue, conversation, comment, request))
@@ -90,6 +97,8 @@ class Answers:
             parts.append(f"## {title}\n\n{body}")
         if reply := "\n\n".join(filter(None, parts)):
             self._poster.reply(visit, conversation, markers.reply_to(comment.id), reply)
+        if failed_reaction:
+            raise failed_reaction
 
     def _diagnose(
         self,
@@ -125,9 +134,12 @@ class Answers:
         self, visit: Visit, issue: Issue, gathered: Gathered, verdict: Verdict
     ) -> tuple[str, ...]:
         """What a bare `confirm` or `dismiss` is about: what ARK last said, if anything."""
-        if earlier := self._store.verdicts.get(visit.id, issue.number):
+        earlier = self._store.verdicts.get(visit.id, issue.number)
+        # A dismissal covers `possible` findings too, which taking it back must not confirm.
+        if earlier and (earlier.verdict, verdict) != ("dismissed", "confirmed"):
             return earlier.patterns
-        if case := self._store.cases.get(visit.id, [issue.number]).get(issue.number):
+        case = self._store.cases.get(visit.id, [issue.number]).get(issue.number)
+        if case and not earlier:
             likely, possible = case.patterns, case.possible
         else:
             diagnosis = self._triage.examine(visit, issue, gathered, None, asked=False).diagnosis

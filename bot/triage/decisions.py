@@ -76,15 +76,14 @@ def _may_start_comment(situation: Situation) -> bool:
         return False
     if situation.occasion == "verdict":
         return situation.config.mode != "label"
-    config = situation.config
-    return config.mode == "comment" and config.max_comments_per_hour > 0 and _volunteers(situation)
+    return situation.config.comments_unasked and _volunteers(situation)
 
 
 def _volunteers(situation: Situation) -> bool:
     issue, config = situation.issue, situation.config
     return (
         situation.occasion == "speak"
-        and config.mode in ("comment", "label")
+        and config.acts_unasked
         and issue.state == "open"
         and not issue.user.is_bot
         and not config.skips(issue.user.login, issue.label_names)

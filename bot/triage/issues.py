@@ -1,5 +1,6 @@
 """One issue's way forward: fetch, diagnose, relate, decide, render, write."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -9,13 +10,14 @@ from bot.examination import Examiner, as_of, with_findings
 from bot.gathering import Gathered, gather
 from bot.github import errors
 from bot.github.models import Comment, Issue
-from bot.github.resolutions import resolutions
 from bot.indexing import Indexer, case_of, is_indexed, text_hash
 from bot.jobs import kinds
+from bot.jobs.interruptions import Postponed
 from bot.settings import Settings
 from bot.store.jobs import Job
 from bot.store.store import Store
 from bot.store.threads import LabelState, Thread
+from bot.timing import Timing
 from bot.triage.decisions import Occasion, Situation, Wording, comment_for, labels_for
 from bot.triage.posting import Conversation, Poster, read_conversation
 from bot.triage.visits import Visit, Visits
@@ -24,17 +26,26 @@ from classifiers.values import Examination, Tracker
 from templates.comment import render_comment, render_retraction
 
 MAX_ASKING_COMMENTS = 10
+MAX_ROUNDS_FOR_A_LOG = 3
+PASSING_PROBLEMS = ("unreachable", "timed-out")
 
 
 class Triage:
     def __init__(
-        self, settings: Settings, store: Store, examiner: Examiner, visits: Visits, poster: Poster
+        self,
+        settings: Settings,
+        store: Store,
+        examiner: Examiner,
+        visits: Visits,
+        poster: Poster,
+        timing: Timing,
     ) -> None:
         self._settings = settings
         self._store = store
         self._examiner = examiner
         self._visits = visits
         self._poster = poster
+        self._timing = timing
         self._indexer = Indexer(store, examiner)
 
     def on_issue(self, job: Job) -> None:
@@ -46,8 +57,14 @@ class Triage:
         reach: kinds.Reach = job.arguments["reach"]
         if reach == "index" or issue.pull_request:
             self._indexer.index(visit.id, visit.github, visit.config, [issue])
-        else:
-            self.run(visit, issue, read_conversation(visit, issue.number), reach)
+            return
+        conversation = read_conversation(visit, issue.number)
+        gathered = self.read(visit, issue, conversation)
+        self.run(visit, issue, conversation, reach, gathered)
+        passing = any(problem.reason in PASSING_PROBLEMS for problem in gathered.log_problems)
+        if passing and job.round < MAX_ROUNDS_FOR_A_LOG:
+            wait = self._timing.log_retry * 4**job.round
+            raise Postponed(time.time() + wait, "a log may be readable later")
 
     def on_tidy(self, job: Job) -> None:
         number, marker = job.arguments["number"], job.arguments["marker"]
@@ -104,13 +121,15 @@ class Triage:
         existing = self._poster.find_comment(visit, conversation, markers.DIAGNOSIS)
         gathered = gathered or self.read(visit, issue, conversation)
         ruling = self._store.verdicts.get(visit.id, issue.number)
-        thread = replace(self._thread(visit, issue), text_hash=text_hash(issue))
+        thread = self._thread(visit, issue)
         was_asked = bool(thread.asking_comments)
         examination = self.examine(visit, issue, gathered, ruling, was_asked)
+        if existing and not ruling and self._lost_with_a_log(visit, issue, thread, examination):
+            return existing
         for finding in examination.diagnosis.findings:
             metrics.FINDINGS.labels(finding.pattern, finding.level).inc()
 
-        closing = resolutions(visit.github, [issue]).get(issue.number)
+        closing = self._indexer.closings(visit.id, visit.github, [issue]).get(issue.number)
         case = with_findings(case_of(issue, closing), examination, ruling)
         self._save(visit, issue, thread)
         self._store.cases.save(visit.id, [(case, gathered.report)])
@@ -124,8 +143,21 @@ class Triage:
             existing = self._poster.write_comment(
                 visit, issue.number, markers.DIAGNOSIS, body, existing
             )
-        self._label(visit, situation, thread)
+        labels = self._label(visit, situation, thread)
+        # Last, so that a sync takes the issue up again if this run never got here.
+        self._save(visit, issue, replace(thread, labels=labels, text_hash=text_hash(issue)))
         return existing
+
+    def _lost_with_a_log(
+        self, visit: Visit, issue: Issue, thread: Thread, examination: Examination
+    ) -> bool:
+        """A finding is not withdrawn because its log has expired or is out of reach today."""
+        reasons = {problem.reason for problem in examination.log_problems}
+        expired = "not-found" in reasons and thread.text_hash == text_hash(issue)
+        if not (expired or reasons.intersection(PASSING_PROBLEMS)):
+            return False
+        before = self._store.cases.get(visit.id, [issue.number]).get(issue.number)
+        return bool(before and set(before.patterns) - set(examination.diagnosis.patterns("likely")))
 
     def _within_cap(self, visit: Visit, issue: Issue) -> bool:
         """Past the hourly cap the comment is not dropped: the issue gets another turn later."""
@@ -136,7 +168,9 @@ class Triage:
             self._store.jobs.add(replace(again, due_at=free_at.timestamp() + 1))
         return free_at is None
 
-    def _label(self, visit: Visit, situation: Situation, thread: Thread) -> None:
+    def _label(
+        self, visit: Visit, situation: Situation, thread: Thread
+    ) -> Mapping[str, LabelState]:
         issue, plan = situation.issue, labels_for(situation, thread.labels)
         if plan.add or plan.remove:
             # Until the calls are through, a label that is missing was not removed by a person.
@@ -147,8 +181,7 @@ class Triage:
         for name in plan.remove:
             with suppress(errors.NotFound):
                 visit.github.remove_label(issue.number, name)
-        if plan.add or plan.remove or plan.memory != thread.labels:
-            self._save(visit, issue, replace(thread, labels=plan.memory))
+        return plan.memory
 
     def _thread(self, visit: Visit, issue: Issue) -> Thread:
         return self._store.threads.get(visit.id, [issue.number]).get(issue.number, Thread())

@@ -1,13 +1,16 @@
 """Arriving in a repository: its current name and its configuration."""
 
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from bot.config import Config, ConfigError, parse_config
 from bot.github import errors
+from bot.github.app import granted_repositories
 from bot.github.models import Issue
 from bot.github.repository import Repository
 from bot.jobs import kinds
 from bot.jobs.access import Access
+from bot.jobs.interruptions import Superseded
 from bot.jobs.kinds import Place
 from bot.store.jobs import Job
 from bot.store.repositories import KnownRepository
@@ -49,8 +52,14 @@ class Visits:
         asked = kinds.place_of(job)
         known = self._store.repositories.get(asked.repository_id)
         github = Repository(self._access.api(job), asked.full_name)
+        if known is None:
+            self._refuse_if_purged(github, asked.repository_id)
         if check_name or (known and known.full_name != asked.full_name):
-            github = Repository(github.api, github.current_name(asked.repository_id))
+            try:
+                github = Repository(github.api, github.current_name(asked.repository_id))
+            except errors.NameReused:
+                self._store.jobs.add(kinds.installation(job.installation_id))
+                raise
         place = Place(asked.installation_id, asked.repository_id, github.full_name)
         try:
             file = github.config_file()
@@ -84,9 +93,19 @@ class Visits:
         except errors.NotFound:
             if job.tries < TRIES_FOR_A_MISSING_ISSUE:
                 raise
-            check_access = kinds.installation(job.installation_id)
-            self._store.jobs.add(kinds.issue_gone(visit.place, number), check_access)
+            # Hidden, not known to be deleted: no longer cited, but its verdict is kept.
+            self._store.cases.remove(visit.id, number)
+            self._store.threads.mark_unexamined(visit.id, number)
+            self._store.jobs.add(kinds.installation(job.installation_id))
         return None
+
+    def _refuse_if_purged(self, github: Repository, repository_id: int) -> None:
+        """A token can still read a public repository that was taken away from it."""
+        if self._store.jobs.known([kinds.purged(repository_id).id]) and all(
+            granted.id != repository_id for granted in granted_repositories(github.api)
+        ):
+            self._store.jobs.cancel_for_repository(repository_id)
+            raise Superseded
 
     def _home(self, visit: Visit, number: int) -> tuple[int, int] | None:
         try:
@@ -113,6 +132,9 @@ class Visits:
             problems = [[line, redact(message)] for line, message in error.problems]
         if problems != known.config_problems:
             self._store.jobs.add(kinds.config_notice(place))
+        if stored_config(known).mode == "off" != config.mode:
+            # What was opened meanwhile is old history, not news that ARK missed.
+            self._store.repositories.update(known.id, watched_since=datetime.now(UTC))
         if problems != known.config_problems or config != stored_config(known):
             chosen = config.model_dump(mode="json", exclude_defaults=True)
             self._store.repositories.update(known.id, config=chosen, config_problems=problems)

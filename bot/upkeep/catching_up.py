@@ -1,5 +1,6 @@
 """GitHub never redelivers by itself, so ARK asks for the deliveries that it did not get."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import takewhile
@@ -20,6 +21,7 @@ from bot.timing import Timing
 CHECKPOINT = "deliveries"
 OVERLAP = timedelta(minutes=10)  # a delivery can enter GitHub's list late
 BATCH = 500
+MAX_FAILURES = 10
 
 log = structlog.get_logger()
 
@@ -41,20 +43,29 @@ class CatchingUp:
             log.info("this GitHub lists no deliveries; only listing issues catches up")
             return
         oldest_first = list({one.guid: one for one in reversed(wanted)}.values())
-        for start in range(0, len(oldest_first), BATCH):
-            batch = oldest_first[start : start + BATCH]
-            known = self._store.jobs.known([one.guid for one in batch])
-            for delivery in batch:
-                if delivery.guid not in known:
-                    self._store.jobs.add(replace(self._recover(delivery), id=delivery.guid))
-                    metrics.DELIVERIES.labels("recovered").inc()
+        failures: list[errors.Unavailable] = []
+        for delivery in self._unknown(oldest_first):
+            try:
+                self._store.jobs.add(replace(self._recover(delivery), id=delivery.guid))
+                metrics.DELIVERIES.labels("recovered").inc()
+            except errors.Unavailable as error:
+                failures.append(error)  # it must not hold up those behind it
+                if len(failures) == MAX_FAILURES or error.wait is not None:
+                    break
+        if failures:
+            raise failures[-1]
         self._store.checkpoints.set(CHECKPOINT, started)
+
+    def _unknown(self, deliveries: Sequence[Delivery]) -> Iterator[Delivery]:
+        for start in range(0, len(deliveries), BATCH):
+            batch = deliveries[start : start + BATCH]
+            known = self._store.jobs.known([one.guid for one in batch])
+            yield from (one for one in batch if one.guid not in known)
 
     def _recover(self, delivery: Delivery) -> Job:
         try:
             job = job_for(delivery.event, self._app.payload(delivery), self._timing)
         except (errors.NotFound, ValidationError) as error:
-            # One that cannot be read must not hold up those behind it.
             log.warning("missed delivery is unreadable", missed=delivery.guid, error=str(error))
             return kinds.nothing()
         return job or kinds.nothing()

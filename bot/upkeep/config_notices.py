@@ -21,7 +21,7 @@ class ConfigNotices:
         visit = self._visits.to_repository(job)
         known = self._repositories.get(visit.id)
         problems = [(line, text) for line, text in (known and known.config_problems) or ()]
-        with suppress(errors.Deleted):  # the repository has its issues switched off
+        with suppress(errors.Gone):  # the repository has its issues switched off
             notice = self._poster.find_issue(visit, markers.CONFIG)
             if not problems:
                 if notice and notice.state == "open":

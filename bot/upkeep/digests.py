@@ -69,7 +69,7 @@ class Digests:
         known = self._store.repositories.get(visit.id)
         for due in due_weeks(known, schedule, now) if known else ():
             if schedule.enabled and visit.config.mode != "off":
-                with suppress(errors.Deleted):  # the repository has its issues switched off
+                with suppress(errors.Gone):  # the repository has its issues switched off
                     self._post(visit, due)
             self._store.repositories.update(visit.id, digest_week=str(due))
 

@@ -1,5 +1,7 @@
 """Which repositories ARK is installed on, and purging those where it no longer is."""
 
+from collections.abc import Mapping
+
 from bot.github import errors
 from bot.github.app import App, granted_repositories
 from bot.jobs import kinds
@@ -28,7 +30,7 @@ class Installations:
         # First, since a purge needs no answer from GitHub.
         for known in repositories.of_installation(installation_id):
             if known.id in job.arguments["removed"]:
-                self._store.purge_repository(known.id)
+                self._purge(known)
         if job.arguments["resume"]:
             self._store.installations.resume(installation_id)
             self._app.forget_token(installation_id)
@@ -46,17 +48,22 @@ class Installations:
                 )
             repositories.remember(repository_id, full_name, installation_id)
         for known in watched.values():
-            if known.id not in granted and self._is_withdrawn(known):
-                self._store.purge_repository(known.id)
+            if known.id not in granted and self._is_withdrawn(known, granted):
+                self._purge(known)
 
     def on_uninstall(self, job: Job) -> None:
         self._app.forget_token(job.installation_id)
         self._store.purge_installation(job.installation_id)
 
-    def _is_withdrawn(self, known: KnownRepository) -> bool:
+    def _purge(self, known: KnownRepository) -> None:
+        self._store.jobs.add(kinds.purged(known.id))
+        self._store.purge_repository(known.id)
+
+    def _is_withdrawn(self, known: KnownRepository, granted: Mapping[int, str]) -> bool:
         """A listing can skip an entry while it changes, and a purge cannot be undone."""
+        if known.full_name.lower() in map(str.lower, granted.values()):
+            return True  # another repository has taken its name
         try:
-            self._app.installation_of(known.full_name)
+            return self._app.installation_of(known.full_name).id != known.installation_id
         except errors.NotFound:
             return True
-        return False

@@ -2,6 +2,7 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from tests.app.reports import HARMLESS, STALE_LOCK
+from tests.ark_process import eventually
 
 
 def test_deliveries_missed_during_downtime_are_fetched(github, repo, ark_on_each_database):
@@ -35,3 +36,33 @@ def test_past_the_window_issues_are_listed_and_old_history_is_left_alone(github,
     ark.start().settle()
     assert [len(github.ark_comments(repo, n)) for n in (old, missed, solved)] == [0, 1, 0]
     assert repo.labels(edited) == []
+
+
+def test_a_delivery_that_github_cannot_show_blocks_no_other(github, repo, ark):
+    number = github.open_issue(repo, *HARMLESS)
+    ark.settle()
+    ark.kill()
+    github.edit_issue(repo, number)
+    github.faults.fail("GET", f"/{github.deliveries[-1]['id']}", status=500, times=float("inf"))
+    github.comment(repo, number, "/ark diagnose")
+    ark.start()
+    assert eventually(lambda: github.ark_comments(repo, number))
+
+
+def test_a_backfill_by_hand_does_not_hide_what_was_missed(github, repo, ark):
+    ark.kill()
+    time.sleep(1)
+    missed = repo.add_issue(*STALE_LOCK)
+    assert ark.command("backfill", repo.full_name).returncode == 0
+    assert [job.arguments["number"] for job in ark.jobs("waiting")] == [missed]
+
+
+def test_what_was_opened_while_ark_was_off_is_not_news(github, repo, ark):
+    repo.config = "mode: off"
+    time.sleep(1)
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    ark.kill()
+    repo.config = None
+    ark.start().settle()
+    assert github.ark_comments(repo, number) == []

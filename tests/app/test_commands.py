@@ -2,6 +2,7 @@ import json
 
 from classifiers.labelled import read_labelled
 from tests.app.reports import BARE, HARMLESS, ORPHANED_STATUS, STALE_LOCK, TELLING_LOG
+from tests.ark_process import eventually
 
 
 def bodies(github, repo, number):
@@ -165,3 +166,23 @@ def test_digest_on_request_is_for_maintainers(github, repo, ark):
     assert "stale lock" in digest.lower()
     assert "2026-W30" in bad_week
     assert github.ark_issues(repo) == []
+
+
+def test_a_verdict_outlives_a_spell_of_404_and_needs_no_reaction(github, repo, ark):
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    hidden = github.faults.fail("GET", f"/issues/{number}", status=404, times=0)
+    reactions = github.faults.fail("POST", "/reactions", times=float("inf"))
+    github.comment(repo, number, "/ark dismiss", author="maintainer")
+    eventually(lambda: repo.labels(number) == [])
+    reactions.times = 0
+    ark.settle()
+    for times in (float("inf"), 0):
+        hidden.times = times
+        github.edit_issue(repo, number)
+        ark.settle()
+    assert "dismissed" in bodies(github, repo, number)[0]
+
+    github.comment(repo, number, "/ark confirm", author="maintainer")
+    ark.settle()
+    assert repo.labels(number) == ["hazard: state-lifecycle"]

@@ -137,3 +137,20 @@ def test_logs_are_json_with_the_delivery_id_and_metrics_count(github, repo, ark)
         "ark_github_rate_limit_headroom 0.99",
     ):
         assert sample in metrics
+
+
+def test_a_log_that_is_out_of_reach_is_tried_again_and_retracts_nothing(github, repo, start_ark):
+    ark = start_ark(log_retry=0.05)
+    link = github.files.attach("bot.log", TELLING_LOG)
+    github.faults.fail("GET", "/user-attachments/.*", status=503)
+    number = github.open_issue(repo, BARE[0], f"[bot.log]({link})")
+    ark.settle()
+    [comment] = github.ark_comments(repo, number)
+
+    for status in (503, 404):
+        github.faults.clear()
+        github.faults.fail("GET", "/user-attachments/.*", status=status, times=float("inf"))
+        github.comment(repo, number, "Any news?")
+        ark.settle()
+        assert "poison message" in comment["body"].lower()
+        assert repo.labels(number) == ["hazard: retry-storm"]

@@ -149,3 +149,20 @@ def test_backfill_by_hand_shows_progress_waits_out_a_limit_and_resumes(github, r
     assert "read: 0" in ark.command("backfill", repo.full_name).stdout
     assert "read: 150" in ark.command("backfill", repo.full_name, "--again").stdout
     assert "Not found" in ark.command("backfill", "acme/nowhere").stderr
+
+
+def test_an_older_enterprise_server_still_tells_the_fix(github, repo, start_ark):
+    github.unknown_graphql_fields = ["duplicateOf"]
+    number, fix = repo.add_issue(*STALE_LOCK, at=LAST_YEAR), repo.add_pull("Fix", at=LAST_YEAR)
+    repo.close(number, fixed_by=fix)
+    assert indexed(start_ark(), repo)[number].fixed_by == fix
+
+
+def test_a_page_that_always_fails_does_not_start_the_pass_over(github, repo, new_ark):
+    add_past(repo, 150)
+    first_page = github.faults.hold("GET", "/issues")
+    github.faults.fail("GET", "/issues", status=422, times=float("inf"))
+    first_page.released.set()
+    ark = new_ark(first_retry=0.0005).start()
+    eventually(lambda: ark.jobs("set-aside"))
+    assert ["after" in call.query for call in github.calls_to("GET", "/issues")].count(False) == 1

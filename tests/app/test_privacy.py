@@ -73,3 +73,38 @@ def test_no_secret_reaches_the_database_the_log_or_a_comment(github, repo, ark_o
     key_line = github.private_key.splitlines()[1]
     for secret in (TOKEN, PASSWORD, github.secret, key_line, *github.tokens):
         assert secret.lower() not in everything.lower()
+
+
+def test_a_wrong_app_id_purges_nothing(github, repo, ark, new_ark):
+    open_and_confirm(github, repo, "Keptword")
+    ark.settle()
+    ark.kill()
+    misconfigured = new_ark(settings={"ARK_APP_ID": "1"}).start()
+    github.open_issue(repo, *STALE_LOCK)
+    eventually(
+        lambda: "paused" in [entry["outcome"] for entry in misconfigured.logged("job ended")]
+    )
+    assert "Keptword" in misconfigured.command("export").stdout
+
+
+def test_a_deleted_repository_does_not_leak_into_one_that_takes_its_name(github, repo, ark):
+    number = open_and_confirm(github, repo, "Privateword")
+    ark.settle()
+    late = github.payload(repo, "edited", number)
+    del github.repos[repo.id]
+    successor = github.add_repository(repo.full_name)
+    successor.add_issue(*STALE_LOCK, created_at="2020-01-01T00:00:00Z")
+    github.deliver("issues", late)
+    ark.settle()
+    assert successor.comments == {1: []}
+    assert "Privateword" not in ark.stored()
+
+
+def test_a_deletion_that_was_never_announced_is_purged_by_a_full_backfill(github, repo, ark):
+    number = open_and_confirm(github, repo, "Deletedword")
+    open_and_confirm(github, repo, "Keptword")
+    ark.settle()
+    github.webhook_url = None
+    github.delete_issue(repo, number)
+    assert ark.command("backfill", repo.full_name, "--again").returncode == 0
+    assert ("Deletedword" in ark.stored(), "Keptword" in ark.stored()) == (False, True)

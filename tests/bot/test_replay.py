@@ -59,9 +59,9 @@ def test_bots_issues_are_left_alone():
     assert [(one.skipped, one.action) for one in answers.values()] == [(True, "none")] * 2
 
 
-def test_past_the_hourly_cap_an_issue_gets_only_labels():
+def test_the_hourly_cap_only_delays_a_comment():
     answers = replayed(issue(1), issue(2, created_at=day(1)), issue(3), max_comments_per_hour=1)
-    assert [one.action for one in answers.values()] == ["comment", "label", "comment"]
+    assert [one.action for one in answers.values()] == ["comment"] * 3
 
 
 def test_titles_are_redacted():

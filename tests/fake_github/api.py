@@ -32,7 +32,7 @@ def as_app(request):
     except jwt.InvalidTokenError:
         raise refuse(web.HTTPUnauthorized, "A JSON web token could not be decoded") from None
     if str(claims["iss"]) != str(hub.app_id):
-        raise refuse(web.HTTPUnauthorized, "Integration not found")
+        raise refuse(web.HTTPNotFound, "Integration not found")
     return hub
 
 
@@ -322,7 +322,11 @@ async def remove_label(request):
 @routes.post("/graphql")
 async def resolutions(request):
     caller(request, "pull_requests")
-    wanted = set((await request.json())["variables"]["ids"])
+    asked = await request.json()
+    if any(field in asked["query"] for field in request.app[HUB].unknown_graphql_fields):
+        problem = {"message": "No such field", "extensions": {"code": "undefinedField"}}
+        return web.json_response({"errors": [problem]})
+    wanted = set(asked["variables"]["ids"])
     nodes = [
         resolution_node(repo, issue["number"])
         for repo in request.app[HUB].repos.values()

@@ -59,6 +59,7 @@ class FakeGitHub:
         self.permissions = dict(MANIFEST["default_permissions"])
         self.events = list(MANIFEST["default_events"])
         self.hourly_quota = 5000
+        self.unknown_graphql_fields = []
         self.installations, self.repos, self.tokens, self.quota_headers = {}, {}, {}, {}
         self.calls, self.deliveries = [], []
         self.faults, self.files = Faults(), Files()
@@ -96,7 +97,10 @@ class FakeGitHub:
         self.calls.append(
             Call(request.method, request.path, request.headers, dict(request.query), time.time())
         )
-        await request.read()  # a held call must outlive its caller
+        try:
+            await request.read()  # a held call must outlive its caller
+        except ConnectionResetError:
+            return web.Response(status=400)  # killed halfway through sending it
         fault = self.faults.for_request(request)
         try:
             response = await (fault.strike(request, handler) if fault else handler(request))

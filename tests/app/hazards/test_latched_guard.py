@@ -76,3 +76,15 @@ def test_work_resumes_after_an_outage_of_the_database(github, repo, postgres_url
     eventually(lambda: repo.labels(interrupted) and repo.labels(refused))
     assert len(github.calls_to("POST", "/comments")) == 2
     assert httpx.get(f"{ark.url}/readyz").status_code == 200
+
+
+def test_a_job_that_a_partial_outage_set_aside_gets_another_chance(github, repo, start_ark):
+    ark = start_ark(first_retry=0.0005, post_settles=0)
+    number = github.open_issue(repo, "It stopped")
+    github.faults.fail("POST", "/comments", times=float("inf"))
+    github.comment(repo, number, "/ark diagnose")
+    eventually(lambda: ark.jobs("set-aside"))
+    github.faults.clear()
+    ark.kill()
+    ark.start().settle()
+    assert len(github.ark_comments(repo, number)) == 1

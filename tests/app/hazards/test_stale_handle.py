@@ -58,6 +58,9 @@ def test_a_transferred_issue_keeps_its_comment_and_its_verdict(github, repo, sta
     assert cases.get(repo.id, [number]) == {}
     assert cases.get(target.id, [moved])[moved].verdict == "confirmed"
     assert ark.jobs("waiting", "set-aside") == []
+    github.edit_issue(target, moved)
+    ark.settle()
+    assert target.labels(moved) == ["hazard: state-lifecycle"]
 
 
 def test_a_deleted_comment_is_replaced_at_the_next_run(github, repo, ark):
