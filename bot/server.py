@@ -43,7 +43,8 @@ def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> 
 def _application(
     credentials: Credentials, store: Store, dispatcher: Dispatcher, timing: Timing
 ) -> web.Application:
-    webhook = Webhook(credentials.webhook_secret, Intake(store.jobs, dispatcher.note_deliveries), timing)
+    intake = Intake(store.jobs, dispatcher.note_deliveries)
+    webhook = Webhook(credentials.webhook_secret, intake, timing)
     status = Status(store, dispatcher)
     app = web.Application(client_max_size=MAX_PAYLOAD_BYTES)
     app.router.add_post("/webhook", webhook.receive)
