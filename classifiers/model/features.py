@@ -20,7 +20,7 @@ CONCEPT, CONCEPT_PAIR, SIGNATURE, SIGNATURE_NEARBY, ROLE = "@&=~:"
 # the gist is what the lexicon finds most telling. Neither thins out as a report grows.
 VIEWS = ("whole", "lead", "gist", "title")
 
-_TITLE_CONCEPTS = ("feature-request", "chore", "question", "test", "should", "display")
+_TITLE_CONCEPTS = ("feature-request", "feature", "chore", "question", "test", "should", "display")
 CUES = (
     "strongest signature in the title",
     "strongest signature in a sentence",
@@ -70,6 +70,8 @@ def features_of(passages: Sequence[Passage]) -> Features:
         if lead < _LEAD_SENTENCES and passage.role == "prose" and len(words) >= _LEAD_WORDS:
             in_lead[row] = True
             lead += 1
+    # What should happen, or is wished for, completes no signature.
+    concepts[concepts[:, tables.wishes].any(1) & ~in_title] = False
     nearby = concepts.copy()
     nearby[1:] |= concepts[:-1]
     nearby[:-1] |= concepts[1:]
@@ -103,6 +105,7 @@ class _Tables:
     grades: NDArray[np.float32]  # signature by pattern
     against: NDArray[np.bool_]  # signature by pattern
     title_concepts: list[int]
+    wishes: list[int]
 
 
 @cache
@@ -115,4 +118,5 @@ def _tables() -> _Tables:
         (belongs * [[_GRADES.get(each.kind, 0)] for each in signatures]).astype(np.float32),
         belongs & [[each.kind == "against"] for each in signatures],
         [lexicon.concepts.index(concept) for concept in _TITLE_CONCEPTS],
+        [lexicon.concepts.index(concept) for concept in ("should", "feature-request")],
     )
