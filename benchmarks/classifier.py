@@ -8,6 +8,7 @@ Times are CPU times. The search of logs is left out: benchmarks/logs.py measures
 import argparse
 import gzip
 import json
+import random
 import statistics
 import time
 import tracemalloc
@@ -19,6 +20,10 @@ from classifiers.reading import read
 from classifiers.values import Log, Report
 
 REPEATED = ("a", " ", "\n", "<!--", "```", "## ", "not lock stuck retry ", "重试锁", "error 1\n")
+SYMPTOMS = "重试 锁 没有 释放 一直 消息 重复 队列 崩溃 重启 任务 状态 旧 连接 定时器"
+PIECES = {repr(piece): piece for piece in REPEATED} | {
+    "shuffled symptoms": "".join(random.Random(0).choices(SYMPTOMS.split(), k=300_000))
+}
 
 
 def seconds(report: Report) -> float:
@@ -45,7 +50,7 @@ def main() -> None:
             f"{path.name}: {len(times):,} reports, median {statistics.median(times):.1f} ms, "
             f"mean {statistics.mean(times):.1f} ms, slowest {max(times):.0f} ms"
         )
-    for piece in REPEATED:
+    for name, piece in PIECES.items():
         text = piece * (arguments.megabytes * 2**20 // len(piece.encode()))
         report = Report(text, text, (text,), (Log("large.log", text),))
         taken = seconds(report)
@@ -53,7 +58,7 @@ def main() -> None:
         seconds(report)
         peak = tracemalloc.get_traced_memory()[1] / 2**20
         tracemalloc.stop()
-        print(f"{arguments.megabytes} MB of {piece!r} in every field: {taken:.2f} s, {peak:.0f} MB")
+        print(f"{arguments.megabytes} MB of {name} in every field: {taken:.2f} s, {peak:.0f} MB")
 
 
 if __name__ == "__main__":

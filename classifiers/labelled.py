@@ -23,7 +23,6 @@ class Labelled:
     maybe: tuple[str, ...] = ()  # neither right nor wrong
     repo: str | None = None
     number: int | None = None
-    evidence: tuple[str, ...] = ()  # the sentences that show the patterns
     url: str | None = None  # the issue that this report retells
 
     @property
@@ -47,7 +46,6 @@ class _Record(BaseModel):
     maybe: _PatternIds = ()
     repo: str | None = None
     number: int | None = None
-    evidence: tuple[str, ...] = ()
     url: str | None = None
 
 
@@ -80,6 +78,5 @@ def _parse(line: str, place: str) -> Labelled:
         record.maybe,
         record.repo,
         record.number,
-        record.evidence,
         record.url,
     )
