@@ -35,7 +35,8 @@ def replay(
         report = redact_report(issue.report())
         case = issue.case(report.title)
         if case.kind == "pull":
-            past.add(case, report)
+            # As in the App's index: a fix's own words can show which hazard it mended.
+            past.add(with_findings(case, examiner.examine(report, config=without_reviewer)), report)
             continue
         past.advance_to(case.created_at)
         skipped = issue.is_by_bot or config.skips(issue.author or "", issue.labels)

@@ -29,7 +29,7 @@ class _Copy:
         self._revision = self._removals = 0
 
     def catch_up(self, connection: Connection) -> None:
-        head = select(case_revisions.c["epoch", "revision", "removals"]).where(
+        head = select(*case_revisions.c["epoch", "revision", "removals"]).where(
             case_revisions.c.repository_id == self._repository_id
         )
         epoch, revision, removals = connection.execute(head).first() or (None, 0, 0)
@@ -46,7 +46,7 @@ class _Copy:
 
     def _read_changes(self, connection: Connection) -> None:
         changes = select(
-            cases.c["number", "kind", "terms", "errors", "patterns", "possible", "verdict"]
+            *cases.c["number", "kind", "terms", "errors", "patterns", "possible", "verdict"]
         ).where(
             cases.c.repository_id == self._repository_id,
             cases.c.revision > self._revision,

@@ -80,4 +80,5 @@ def _priors() -> tuple[Weights, Weights]:
         holders[hash_text(stem) % BUCKETS] = share * PRIOR_REPORTS
         titles[hash_text(stem) % TITLE_BUCKETS] = title_share * PRIOR_REPORTS
     # In sixteenths, counting up and down is exact, so that replicas agree whatever they saw.
-    return np.round(holders * 16) / 16, np.round(titles * 16) / 16
+    holders[:], titles[:] = np.round(holders * 16) / 16, np.round(titles * 16) / 16
+    return holders, titles

@@ -47,7 +47,7 @@ def test_no_recurrence_without_dates(closed_at, created_at):
     assert not link(replayed(first, issue(7, created_at=created_at))[7], 1).recurrence
 
 
-def test_a_pull_request_is_found_once_merged_and_never_examined():
+def test_a_pull_request_is_found_once_merged_and_never_answered():
     answers = replayed(issue(1, pull_request={"merged_at": day(5)}), issue(3), issue(7))
     assert list(answers) == [3, 7]
     assert link(answers[3], 1) is None
