@@ -9,6 +9,7 @@ from contextlib import closing
 import structlog
 from aiohttp import web
 
+from bot.allocator import limit_fragmentation
 from bot.credentials import Credentials
 from bot.jobs.dispatcher import Dispatcher
 from bot.logging_setup import configure_logs
@@ -26,6 +27,7 @@ log = structlog.get_logger()
 
 
 def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> None:
+    limit_fragmentation()
     secrets = (settings.webhook_secret, settings.reviewer_api_key, settings.github_token)
     configure_logs([secret.get_secret_value() for secret in secrets if secret])
     with (

@@ -17,7 +17,7 @@ BATCH = 1000
 def run(_postgres: str | None) -> None:
     chance = random.Random(0)
     words = ["".join(chance.choices("etaoinshrdlucmfw", k=7)) for _ in range(20_000)]
-    with rig(None, installations=10) as setup:
+    with rig(None, installations=25) as setup:
         github, [ark] = setup.github, setup.replicas
         process, started = psutil.Process(ark.process.pid), time.monotonic()
         megabytes = [process.memory_info().rss / 1e6]

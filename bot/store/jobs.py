@@ -31,7 +31,8 @@ class Job:
     installation_id: int = 0  # 0 for work of the App as a whole
     repository_id: int | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)  # ids and names, never text
-    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    # Not uuid4, whose system call every delivery would pay for, only to put its GUID here.
+    id: str = field(default_factory=lambda: f"{random.getrandbits(128):032x}")
     state: State = "waiting"
     created_at: float = field(default_factory=time.time)
     due_at: float = field(default_factory=time.time)
