@@ -36,9 +36,9 @@ def digest(
 
     from bot.cli.digest_replay import replay_digest
     from bot.cli.progress import progress
+    from bot.cli.sources import read_with_progress
     from bot.config import load_config
     from bot.examination import Examiner
-    from bot.exports import read_source
     from bot.settings import load_settings
     from classifiers.digest import Week
     from templates.digest import render_digest
@@ -51,10 +51,7 @@ def digest(
     settings = load_settings()
     config = load_config(config_file)
     examiner = Examiner.from_settings(settings)
-    with progress("Reading") as advance:
-        export = read_source(source, settings, advance)
-    for record in export.bad_records:
-        warn(one_line(f"Bad {record}"))
+    export = read_with_progress(source, settings)
     if week is None and not _is_export(source):
         week = Week.containing(datetime.now(UTC), config.digest.zone).shifted(-1)
 

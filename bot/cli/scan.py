@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.terminal import one_line, warn
+from bot.cli.terminal import warn
 
 # What a comment may link, and so what every replay needs, however few `--related` prints.
 _LINKS_IN_A_COMMENT = 3
@@ -34,19 +34,16 @@ def scan(
     from bot.cli.json_output import scan_line
     from bot.cli.progress import progress
     from bot.cli.scan_text import Summary, describe
+    from bot.cli.sources import read_with_progress
     from bot.config import load_config
     from bot.examination import Examiner
-    from bot.exports import read_source
     from bot.replay import replay
     from bot.settings import load_settings
 
     settings = load_settings()
     config = load_config(config_file)
     examiner = Examiner.from_settings(settings)
-    with progress("Reading") as advance:
-        export = read_source(source, settings, advance)
-    for record in export.bad_records:
-        warn(one_line(f"Bad {record}"))
+    export = read_with_progress(source, settings)
 
     summary = Summary(config)
     several = len(export.repositories) > 1
