@@ -41,6 +41,7 @@ class Examples:
     folds: NDArray[np.intp]  # -1 for a report that is never held out
     scored: NDArray[np.bool_]  # whether it counts in cross-validation
     retold: NDArray[np.bool_]
+    medley: NDArray[np.bool_]
 
 
 def prepare(labelled: Iterable[Labelled]) -> Examples:
@@ -70,6 +71,7 @@ def prepare(labelled: Iterable[Labelled]) -> Examples:
         folds,
         (folds >= 0) & ~medley,
         np.array([bool(each.url) for each in reports]),
+        medley,
     )
 
 

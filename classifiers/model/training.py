@@ -31,42 +31,46 @@ REVIEW_SHARE = 0.2
 # There are about three retold hazards for each real one, and both kinds should count alike.
 _RETOLD_WEIGHT = 0.35
 # A tracker has many more near misses for each hazard than were retold.
-_NEAR_MISSES = 8
+_NEAR_MISSES = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Training:
     model: Model
     held_out: list[Judged]  # by readers that saw no report of the same repository
+    examples: Examples
+    probabilities: Floats  # example by pattern; held out, as far as the example has a fold
+    weights: Floats  # by example: how much it counts on a tracker
 
 
 def train(labelled: Iterable[Labelled]) -> Training:
     examples = prepare(labelled)
     readers, opinions = zip(*(_cross_fit(examples, *kind) for kind in READERS), strict=True)
     held = np.flatnonzero(examples.scored)
-    inputs = calibration_inputs(opinions, examples.cues)[held]
+    inputs = calibration_inputs(opinions, examples.cues)
     labels, counted = examples.targets.labels[held], examples.targets.weights[held] > 0
-    weights = _stream_weights(examples)[held]
-    calibration = _calibrate(inputs, labels, counted * weights[:, None])
+    weights = _stream_weights(examples)
+    calibration = calibrate(inputs[held], labels, counted * weights[held, None])
     probabilities = calibrated(inputs, calibration)
-    thresholds = _thresholds(probabilities * counted, labels, weights)
+    thresholds = thresholds_of(probabilities[held] * counted, labels, weights[held])
     return Training(
         Model(examples.vocabulary, readers, calibration, thresholds),
-        [
-            Judged(examples.reports[index], _diagnosis(row, thresholds))
-            for index, row in zip(held, probabilities, strict=True)
-        ],
+        [judged(examples.reports[index], probabilities[index], thresholds) for index in held],
+        examples,
+        probabilities,
+        weights,
     )
 
 
-def _diagnosis(probabilities: Floats, thresholds: Thresholds) -> Diagnosis:
+def judged(labelled: Labelled, probabilities: Floats, thresholds: Thresholds) -> Judged:
     scores = dict(zip(PATTERNS, probabilities.tolist(), strict=True))
     findings = (
         Finding(pattern, level, score)
         for pattern, score in sorted(scores.items(), key=lambda item: -item[1])
         if (level := thresholds.level_of(score))
     )
-    return Diagnosis(tuple(findings), scores, max(scores.values()) >= thresholds.review)
+    worth_review = max(scores.values()) >= thresholds.review
+    return Judged(labelled, Diagnosis(tuple(findings), scores, worth_review))
 
 
 def _cross_fit(examples: Examples, scope: str, features: str) -> tuple[Reader, Floats]:
@@ -99,13 +103,13 @@ def _stream_weights(examples: Examples) -> Floats:
     return np.asarray(weights, np.float32)
 
 
-def _calibrate(inputs: Floats, labels: NDArray[np.bool_], weights: Floats) -> Floats:
+def calibrate(inputs: Floats, labels: NDArray[np.bool_], weights: Floats) -> Floats:
     stage = LogisticRegression(C=0.1, solver="newton-cholesky")
     stage.fit(inputs.reshape(labels.size, -1).astype(float), labels.ravel(), weights.ravel())
     return np.append(stage.coef_[0], stage.intercept_).astype(np.float32)
 
 
-def _thresholds(probabilities: Floats, labels: NDArray[np.bool_], weights: Floats) -> Thresholds:
+def thresholds_of(probabilities: Floats, labels: NDArray[np.bool_], weights: Floats) -> Thresholds:
     order = np.argsort(-probabilities.max(1), kind="stable")
     best, seen = probabilities.max(1)[order], np.cumsum(weights[order])
     right = labels[order, probabilities.argmax(1)[order]]
