@@ -15,6 +15,7 @@ import tracemalloc
 from collections.abc import Iterator
 from pathlib import Path
 
+from classifiers.encoder.scoring import load_encoder, worth_encoding
 from classifiers.model.scoring import load_model
 from classifiers.reading import read
 from classifiers.values import Log, Report
@@ -28,7 +29,10 @@ PIECES = {repr(piece): piece for piece in REPEATED} | {
 
 def seconds(report: Report) -> float:
     start = time.process_time()
-    load_model().score(read(report))
+    passages = read(report)
+    probabilities, _ = load_model().score(passages)
+    if worth_encoding(report, probabilities):
+        load_encoder().rescore(passages, probabilities)
     return time.process_time() - start
 
 
@@ -43,7 +47,7 @@ def main() -> None:
     parser.add_argument("trackers", nargs="*", type=Path)
     parser.add_argument("--megabytes", type=int, default=25)
     arguments = parser.parse_args()
-    print(f"Loading and first report: {seconds(Report('A first report')):.2f} s")
+    print(f"Loading and first report: {seconds(Report('Stale lock after a crash')):.2f} s")
     for path in arguments.trackers:
         times = [1000 * seconds(report) for report in reports_in(path)]
         print(

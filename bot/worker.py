@@ -34,6 +34,7 @@ from bot.upkeep.digests import Digests
 from bot.upkeep.history import History
 from bot.upkeep.installations import Installations
 from classifiers.diagnosis import diagnose
+from classifiers.encoder.scoring import load_encoder
 from classifiers.values import Report
 
 KEEP_REVIEWS = timedelta(days=90)
@@ -73,7 +74,9 @@ def working(
     New ones start only while the dispatcher runs, which is the caller's to start and stop.
     """
     examiner = Examiner.from_settings(settings, store.database)
-    diagnose(Report("warm-up"))  # loads the model once, before eight workers want it at once
+    # Loads the models once, before eight workers want them at once.
+    diagnose(Report("warm-up"))
+    load_encoder()
     with ExitStack() as stack:
         connection = stack.enter_context(closing(Connection(settings.github_api_url)))
         app = App(connection, credentials.app_id, credentials.private_key)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from classifiers.encoder.scoring import load_encoder, worth_encoding
 from classifiers.logs import find_in_logs
 from classifiers.model.scoring import Model, load_model
 from classifiers.model.vectors import Floats
@@ -18,26 +19,29 @@ _QUOTE_MARGIN = 2.0
 
 
 def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
-    """Diagnoses a report that is already redacted, by default with the shipped weights."""
-    model = model or load_model()
-    passages = read(report)
-    probabilities, strengths = model.score(passages)
+    """Diagnoses a report that is already redacted, with the shipped models or `model` alone."""
+    passages, text_model = read(report), model or load_model()
+    probabilities, strengths = text_model.score(passages)
+    thresholds = text_model.thresholds
+    worth_review = bool(probabilities.max() >= thresholds.review)
+    if model is None and worth_encoding(report, probabilities):
+        encoder = load_encoder()
+        probabilities, thresholds = encoder.rescore(passages, probabilities), encoder.thresholds
     in_logs = {finding.pattern: finding for finding in find_in_logs(report)}
     scores, findings = {}, []
     for column, pattern in enumerate(PATTERNS):
         by_text, shown = float(probabilities[column]), in_logs.get(pattern)
         # Text and log are separate witnesses: the pattern is absent only if both mislead.
         scores[pattern] = 1 - (1 - by_text) * (1 - shown.confidence) if shown else by_text
-        level = model.thresholds.level_of(scores[pattern])
-        told = by_text >= model.thresholds.possible
+        level = thresholds.level_of(scores[pattern])
+        told = by_text >= thresholds.possible
         quotes = _quotes(passages, strengths[:, column]) if told else ()
         if shown:
             findings.append(_joined(shown, level, scores[pattern], quotes))
         elif level and quotes:
             findings.append(Finding(pattern, level, by_text, quotes))
     findings.sort(key=lambda finding: (finding.level != "likely", -finding.confidence))
-    worth_review = bool(findings) or max(scores.values()) >= model.thresholds.review
-    return Diagnosis(tuple(findings), scores, worth_review)
+    return Diagnosis(tuple(findings), scores, worth_review or bool(findings))
 
 
 def _joined(

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from classifiers.diagnosis import diagnose
 from classifiers.labelled import read_labelled
+from classifiers.model.scoring import load_model
 from classifiers.taxonomy import PATTERNS
 from classifiers.values import Log, Report
 
@@ -91,3 +92,12 @@ def test_any_text_gets_eight_probabilities_and_true_quotes(title, body):
     for finding in diagnosis.findings:
         assert 1 <= len(finding.evidence) <= 3
         assert all(e.quote in {"title": title, "body": body}[e.source] for e in finding.evidence)
+
+
+@pytest.mark.parametrize(
+    ("title", "encoded"),
+    [(SYMPTOM, True), ("A typo in the README", False), ("进程崩溃后任务一直处于运行中", False)],
+)
+def test_the_encoder_reads_only_english_reports_that_look_like_a_hazard(title, encoded):
+    alone = diagnose(Report(title), load_model())
+    assert (diagnose(Report(title)).scores != alone.scores) == encoded

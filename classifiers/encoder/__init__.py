@@ -1,0 +1,1 @@
+"""A small transformer that reads the few reports that the text model ranks highest."""
