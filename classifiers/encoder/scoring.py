@@ -31,7 +31,7 @@ class Encoder:
     def rescore(self, passages: Sequence[Passage], by_text_model: Floats) -> Floats:
         """Each pattern's probability, once the encoder has had its say."""
         log_odds = self.network.log_odds(self.tokenizer.abstract(passages))
-        return calibrated(opinions(by_text_model, log_odds), self.calibration)
+        return joined(by_text_model, log_odds, self.calibration)
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:
@@ -53,6 +53,14 @@ def worth_encoding(report: Report, by_text_model: Floats) -> bool:
 def opinions(by_text_model: Floats, log_odds: Floats) -> Floats:
     chance = np.clip(by_text_model, _CERTAIN, 1 - _CERTAIN)
     return np.stack([np.log(chance / (1 - chance)), log_odds], -1)
+
+
+def joined(by_text_model: Floats, log_odds: Floats, calibration: Floats) -> Floats:
+    """The encoder tends to name one fault, so it may lower a second no more than the first."""
+    both = calibrated(opinions(by_text_model, log_odds), calibration)
+    first = by_text_model.argmax()
+    kept = min(both[first] / by_text_model[first], np.float32(1))
+    return np.maximum(both, by_text_model * kept)
 
 
 @cache

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from classifiers.encoder.scoring import Encoder, opinions, worth_encoding
+from classifiers.encoder.scoring import Encoder, joined, opinions, worth_encoding
 from classifiers.encoder.tuning import Pretrained
 from classifiers.evaluation import Judged
 from classifiers.labelled import BadData
-from classifiers.model.scoring import calibrated
 from classifiers.model.training import Training, calibrate, judged, thresholds_of
 from classifiers.reading import language_of, read
 
@@ -45,7 +44,8 @@ def train_encoder(trained: Training, pretrained: str) -> EncoderTraining:
     counted, weights = targets.weights > 0, trained.weights
     calibration = calibrate(inputs, targets.labels[encoded], (counted * weights[:, None])[encoded])
     rescored = scores.copy()
-    rescored[encoded] = calibrated(inputs, calibration)
+    for index, by_encoder in zip(encoded, log_odds, strict=True):
+        rescored[index] = joined(scores[index], by_encoder, calibration)
     levels = thresholds_of((rescored * counted)[scored], targets.labels[scored], weights[scored])
 
     network = base.tuned(abstracts, targets, _epochs(trained, english))
