@@ -1,6 +1,7 @@
 """The `ark` command. Each subcommand has a module of its name, with its heavy imports inside."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -58,6 +59,8 @@ def _options(
 
 
 def main() -> None:
+    # ARK's matrices are small: more threads would only spin on cores that jobs and webhooks need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # With each line flushed, a closed pipe shows inside Typer, which exits quietly.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)

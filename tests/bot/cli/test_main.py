@@ -31,3 +31,16 @@ def test_listing_the_commands_loads_no_heavy_library():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"aiohttp", "dbos", "githubkit", "httpx", "numpy", "sklearn", "sqlalchemy"}
     assert not heavy.intersection(loaded)
+
+
+def test_matrix_arithmetic_keeps_to_one_core(monkeypatch):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS", raising=False)
+    script = (
+        "import atexit, bot.cli, json, threadpoolctl\n"
+        "atexit.register(lambda: print(json.dumps(threadpoolctl.threadpool_info())))\n"
+        "bot.cli.main()"
+    )
+    command = [sys.executable, "-c", script, "diagnose", "-", "--json"]
+    printed = subprocess.check_output(command, input="Typo", text=True)
+    pools = json.loads(printed.splitlines()[-1])
+    assert all(pool["num_threads"] == 1 for pool in pools if pool["internal_api"] == "openblas")
