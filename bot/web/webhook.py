@@ -80,7 +80,8 @@ class Webhook:
 def _payload(body: bytes) -> dict[str, object]:
     # A webhook can be set to send its JSON as a form's one field.
     is_form = body.startswith(b"payload=")
-    payload = from_json(parse_qs(body.decode()).get("payload", [""])[0] if is_form else body)
+    text = parse_qs(body.decode()).get("payload", [""])[0] if is_form else body
+    payload = from_json(text, cache_strings="keys")  # caching values too nearly doubles the time
     if not isinstance(payload, dict):
         raise ValueError("not an object")
     return payload
