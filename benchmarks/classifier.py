@@ -30,8 +30,8 @@ PIECES = {repr(piece): piece for piece in REPEATED} | {
 def seconds(report: Report) -> float:
     start = time.process_time()
     passages = read(report)
-    probabilities, _ = load_model().score(passages)
-    if worth_encoding(report, probabilities):
+    probabilities, strengths = load_model().score(passages)
+    if worth_encoding(report, passages, probabilities, strengths):
         load_encoder().rescore(passages, probabilities)
     return time.process_time() - start
 

@@ -24,7 +24,7 @@ def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
     probabilities, strengths = text_model.score(passages)
     thresholds = text_model.thresholds
     worth_review = bool(probabilities.max() >= thresholds.review)
-    if model is None and worth_encoding(report, probabilities):
+    if model is None and worth_encoding(report, passages, probabilities, strengths):
         encoder = load_encoder()
         probabilities, thresholds = encoder.rescore(passages, probabilities), encoder.thresholds
     in_logs = {finding.pattern: finding for finding in find_in_logs(report)}

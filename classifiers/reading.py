@@ -110,6 +110,10 @@ def language_of(report: Report) -> Language:
     return "zh" if han > len(_WORD.findall(prose)) and not japanese else "en"
 
 
+def holds_chinese(text: str) -> bool:
+    return bool(_HAN.search(text))
+
+
 def _ends(text: str, limit: int) -> list[tuple[int, str]]:
     if len(text) <= limit:
         return [(0, text)]

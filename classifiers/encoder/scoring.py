@@ -11,7 +11,8 @@ from classifiers.encoder.network import Network
 from classifiers.encoder.tokens import Tokenizer
 from classifiers.model.scoring import Thresholds, calibrated
 from classifiers.model.vectors import Floats
-from classifiers.reading import Passage, language_of
+from classifiers.reading import Passage, holds_chinese, language_of
+from classifiers.taxonomy import PATTERNS
 from classifiers.values import Report
 
 SHIPPED_ENCODER = Path(__file__).with_name("encoder.npz")
@@ -45,9 +46,14 @@ class Encoder:
             )
 
 
-def worth_encoding(report: Report, by_text_model: Floats) -> bool:
-    """The encoder knows only English."""
-    return by_text_model.max() >= _FLOOR and language_of(report) == "en"
+def worth_encoding(
+    report: Report, passages: Sequence[Passage], by_text_model: Floats, strengths: Floats
+) -> bool:
+    """The encoder knows only English, and would overrule a symptom that it cannot read."""
+    if not passages or by_text_model.max() < _FLOOR:
+        return False
+    symptom = passages[int(strengths[:, by_text_model.argmax()].argmax())]
+    return not holds_chinese(symptom.text) and language_of(report) == "en"
 
 
 def opinions(by_text_model: Floats, log_odds: Floats) -> Floats:
@@ -67,6 +73,8 @@ def joined(by_text_model: Floats, log_odds: Floats, calibration: Floats) -> Floa
 def load_encoder(path: Path = SHIPPED_ENCODER) -> Encoder:
     with np.load(path) as stored:
         arrays = dict(stored)
+    if len(arrays["head.bias"]) != len(PATTERNS):
+        raise ValueError(f"{path} knows other patterns. Rebuild it with `ark train --encoder`.")
     tokenizer = Tokenizer(arrays.pop("pieces").tobytes().decode().split("\n"))
     calibration, thresholds = arrays.pop("calibration"), arrays.pop("thresholds").tolist()
     return Encoder(tokenizer, Network(arrays), calibration, Thresholds(*thresholds))

@@ -10,7 +10,9 @@ from classifiers.encoder.tuning import Pretrained
 from classifiers.evaluation import Judged
 from classifiers.labelled import BadData
 from classifiers.model.training import Training, calibrate, judged, thresholds_of
+from classifiers.model.vectors import Floats
 from classifiers.reading import language_of, read
+from classifiers.values import Report
 
 _HELD_FOLDS = (0, 1)
 # An example's chance of being drawn. Invented ones are easy, and soon learned.
@@ -32,7 +34,7 @@ def train_encoder(trained: Training, pretrained: str) -> EncoderTraining:
     reports, targets = [each.report for each in examples.reports], examples.targets
     held = np.isin(examples.folds, _HELD_FOLDS)
     scored = np.flatnonzero(held & examples.scored)
-    encoded = [index for index in scored if worth_encoding(reports[index], scores[index])]
+    encoded = [index for index in scored if _encodes(trained, reports[index], scores[index])]
     if not targets.labels[encoded].any():
         raise BadData("The encoder needs more English reports with a hazard.")
     abstracts = [base.tokenizer.abstract(read(report)) for report in reports]
@@ -55,6 +57,12 @@ def train_encoder(trained: Training, pretrained: str) -> EncoderTraining:
         [judged(labelled[index], rescored[index], levels) for index in scored],
         [judged(labelled[index], scores[index], trained.model.thresholds) for index in scored],
     )
+
+
+def _encodes(trained: Training, report: Report, by_text_model: Floats) -> bool:
+    passages = read(report)
+    _, strengths = trained.model.score(passages)
+    return worth_encoding(report, passages, by_text_model, strengths)
 
 
 def _epochs(trained: Training, allowed: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
