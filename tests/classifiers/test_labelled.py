@@ -32,6 +32,7 @@ def test_a_bad_line_is_named(line, message, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [("a.gz", gzip.compress(LINE.encode())[:-9]), ("a.gz", b"{}"), ("a.jsonl", b"\xff\xfe{")],
+    ids=["truncated gzip", "not gzip", "not UTF-8"],
 )
 def test_an_unreadable_file_is_named(name, content, tmp_path):
     (tmp_path / name).write_bytes(content)
