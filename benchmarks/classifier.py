@@ -17,7 +17,7 @@ from pathlib import Path
 
 from classifiers.encoder.scoring import load_encoder, worth_encoding
 from classifiers.model.scoring import load_model
-from classifiers.reading import read
+from classifiers.text.passages import read
 from classifiers.values import Log, Report
 
 REPEATED = ("a", " ", "\n", "<!--", "```", "## ", "not lock stuck retry ", "重试锁", "error 1\n")

@@ -19,7 +19,7 @@ from io import StringIO
 from pathlib import Path
 
 from classifiers.logs import find_in_logs
-from classifiers.redaction import redact_report
+from classifiers.text.redaction import redact_report
 from classifiers.values import Log, Report
 
 CHANCE = random.Random(0)

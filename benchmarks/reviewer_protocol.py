@@ -10,9 +10,9 @@ import tempfile
 import time
 from collections.abc import Iterator
 
+from bot.analysis.reviewer import Reviewer
+from bot.config.settings import Settings, load_settings
 from bot.errors import UserError
-from bot.reviewer import Reviewer
-from bot.settings import Settings, load_settings
 from bot.store.database import Database, open_database
 from classifiers.diagnosis import diagnose
 from classifiers.values import Diagnosis, Log, Report

@@ -13,10 +13,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from bot.exports import read_source
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.offline.exports import read_source
 from classifiers.diagnosis import diagnose
-from classifiers.redaction import redact_report
+from classifiers.text.redaction import redact_report
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "stale-lock.md"
 STARTS = 7

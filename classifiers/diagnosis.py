@@ -9,8 +9,8 @@ from classifiers.encoder.scoring import load_encoder, worth_encoding
 from classifiers.logs import find_in_logs
 from classifiers.model.scoring import Model, load_model
 from classifiers.model.vectors import Floats
-from classifiers.reading import Passage, read
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
+from classifiers.text.passages import Passage, read
 from classifiers.values import Diagnosis, Evidence, Finding, Level, Report
 
 MAX_QUOTES = 3

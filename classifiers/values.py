@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 
 Level = Literal["likely", "possible"]
 Basis = Literal["text", "log", "signature", "precedent", "reviewer", "maintainer"]

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 from classifiers.values import Examination, Language, Observation, Tracker
 from templates.links import Links
 from templates.wording import Wording

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from classifiers.digest import Digest, Week
+from classifiers.digest.figures import Digest, Week
 from classifiers.values import Case, Language, Tracker
 from templates.links import Links
 from templates.wording import Wording

@@ -9,7 +9,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 from classifiers.values import Language
 from templates.escaping import code, prose
 

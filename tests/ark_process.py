@@ -142,10 +142,10 @@ class ArkProcess:
 
 
 if __name__ == "__main__":
-    from bot.credentials import Credentials
-    from bot.server import run_server
-    from bot.settings import load_settings
-    from bot.timing import Timing
+    from bot.config.credentials import Credentials
+    from bot.config.settings import load_settings
+    from bot.config.timing import Timing
+    from bot.service.server import run_server
 
     loaded = load_settings()
     run_server(loaded, Credentials.from_settings(loaded), Timing(**json.loads(sys.argv[1])))

@@ -15,8 +15,8 @@ def backfill(
     from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-    from bot.backfilling import backfill_repository
-    from bot.settings import load_settings
+    from bot.config.settings import load_settings
+    from bot.offline.backfilling import backfill_repository
 
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     console = Console(stderr=True)

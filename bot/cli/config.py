@@ -19,7 +19,7 @@ def check(
     ),
 ) -> None:
     """Check a configuration file and name each problem with its line."""
-    from bot.config import load_config
+    from bot.config.repository import load_config
 
     config = load_config(file)
     print(one_line(f"{file} is valid. Mode: {config.mode}."))

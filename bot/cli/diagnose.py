@@ -28,13 +28,13 @@ def diagnose(
     ] = None,
 ) -> None:
     """Print what /ark diagnose would answer. Nothing is posted."""
+    from bot.analysis.examination import Examiner
     from bot.cli.json_output import diagnosis_line
-    from bot.config import load_config
-    from bot.examination import Examiner
-    from bot.logfiles import read_log_file
-    from bot.report_file import read_report
-    from bot.settings import load_settings
-    from classifiers.redaction import redact_report
+    from bot.config.repository import load_config
+    from bot.config.settings import load_settings
+    from bot.downloads.unpacking import read_log_file
+    from bot.offline.report_file import read_report
+    from classifiers.text.redaction import redact_report
     from classifiers.values import Report
 
     settings = load_settings()
@@ -46,7 +46,7 @@ def diagnose(
 
     tracker, truncated = None, False
     if source.startswith(("https://", "http://")):
-        from bot.github.reading import read_issue
+        from bot.offline.from_github import read_issue
 
         issue = read_issue(source, settings)
         report, tracker, truncated = issue.report, issue.tracker, issue.truncated

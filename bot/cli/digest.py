@@ -34,13 +34,13 @@ def digest(
     """Print a week's digest. Nothing is posted."""
     from datetime import UTC, datetime
 
-    from bot.cli.digest_replay import replay_digest
+    from bot.analysis.examination import Examiner
     from bot.cli.progress import progress
     from bot.cli.sources import read_with_progress
-    from bot.config import load_config
-    from bot.examination import Examiner
-    from bot.settings import load_settings
-    from classifiers.digest import Week
+    from bot.config.repository import load_config
+    from bot.config.settings import load_settings
+    from bot.offline.digest_replay import replay_digest
+    from classifiers.digest.week import Week
     from templates.digest import render_digest
     from templates.escaping import code
 

@@ -10,7 +10,7 @@ import typer
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from classifiers.evaluation import Evaluation, Judged
+    from classifiers.training.evaluation import Evaluation, Judged
 
 
 def evaluate(
@@ -26,11 +26,11 @@ def evaluate(
     from rich.console import Console
     from rich.progress import track
 
-    from bot.examination import Examiner
-    from bot.settings import load_settings
-    from classifiers.evaluation import Judged, measure
-    from classifiers.labelled import BadData, read_labelled
-    from classifiers.redaction import redact_report
+    from bot.analysis.examination import Examiner
+    from bot.config.settings import load_settings
+    from classifiers.text.redaction import redact_report
+    from classifiers.training.evaluation import Judged, measure
+    from classifiers.training.labelled import BadData, read_labelled
 
     try:
         reports = [labelled for file in files for labelled in read_labelled(file)]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from classifiers.values import Evidence, Examination, Finding, Related
 
 if TYPE_CHECKING:
-    from bot.replay import Replayed
+    from bot.offline.replay import Replayed
 
 _DIGITS = 6
 

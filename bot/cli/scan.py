@@ -31,14 +31,14 @@ def scan(
     ] = None,
 ) -> None:
     """Replay a tracker and show what ARK would have said. Nothing is posted."""
+    from bot.analysis.examination import Examiner
     from bot.cli.json_output import scan_line
     from bot.cli.progress import progress
     from bot.cli.scan_text import Summary, describe
     from bot.cli.sources import read_with_progress
-    from bot.config import load_config
-    from bot.examination import Examiner
-    from bot.replay import replay
-    from bot.settings import load_settings
+    from bot.config.repository import load_config
+    from bot.config.settings import load_settings
+    from bot.offline.replay import replay
 
     settings = load_settings()
     config = load_config(config_file)

@@ -3,9 +3,9 @@
 from collections import Counter
 
 from bot.cli.terminal import one_line
-from bot.config import Config
-from bot.replay import Replayed
-from classifiers.taxonomy import FAMILIES, PATTERNS
+from bot.config.repository import Config
+from bot.offline.replay import Replayed
+from classifiers.patterns import FAMILIES, PATTERNS
 from classifiers.values import Evidence, Related
 
 _QUOTES_SHOWN = 2

@@ -3,11 +3,11 @@
 
 def serve() -> None:
     """Run the GitHub App. Without credentials, first serve the page that registers it."""
-    from bot.credentials import Credentials
-    from bot.server import run_server
-    from bot.settings import load_settings
+    from bot.config.credentials import Credentials
+    from bot.config.settings import load_settings
+    from bot.config.timing import Timing
+    from bot.service.server import run_server
     from bot.setup.server import run_setup
-    from bot.timing import Timing
 
     settings = load_settings()
     while (credentials := Credentials.from_settings(settings)) is None:

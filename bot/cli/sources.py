@@ -2,8 +2,8 @@
 
 from bot.cli.progress import progress
 from bot.cli.terminal import one_line, warn
-from bot.exports import Export, read_source
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.offline.exports import Export, read_source
 
 
 def read_with_progress(source: str, settings: Settings) -> Export:

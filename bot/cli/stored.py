@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager, closing
 
-from bot.settings import load_settings
+from bot.config.settings import load_settings
 from bot.store.database import Database, open_database
 
 

@@ -10,9 +10,9 @@ import typer
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from classifiers.evaluation import Judged
     from classifiers.model.scoring import Thresholds
-    from classifiers.model.training import Training
+    from classifiers.training.evaluation import Judged
+    from classifiers.training.fitting import Training
 
 
 def train(
@@ -32,8 +32,8 @@ def train(
     """Build the classifier's weights from labelled reports."""
     from rich.console import Console
 
-    from classifiers.labelled import BadData, read_labelled
-    from classifiers.model import training
+    from classifiers.training import fitting
+    from classifiers.training.labelled import BadData, read_labelled
 
     for option, path in (("--output", output), ("--encoder", encoder)):
         if path and (path.is_dir() or not path.parent.is_dir()):
@@ -47,7 +47,7 @@ def train(
     try:
         reports = [labelled for file in files for labelled in read_labelled(file)]
         with Console(stderr=True).status(f"Training on {len(reports):,} reports"):
-            trained = training.train(reports)
+            trained = fitting.train(reports)
         trained.model.save(output)
     except BadData as error:
         raise UserError(str(error)) from None
@@ -63,8 +63,8 @@ def train(
 def _train_encoder(trained: "Training", pretrained: str, output: Path) -> None:
     from rich.console import Console
 
-    from classifiers.encoder.training import train_encoder
-    from classifiers.labelled import BadData
+    from classifiers.training.encoder_fitting import train_encoder
+    from classifiers.training.labelled import BadData
 
     try:
         with Console(stderr=True).status(f"Fine-tuning {pretrained}"):
@@ -87,7 +87,7 @@ def _print_thresholds(thresholds: "Thresholds") -> None:
 
 
 def _print_figures(which: str, held_out: Sequence["Judged"]) -> None:
-    from classifiers.evaluation import measure
+    from classifiers.training.evaluation import measure
 
     for name, retold in (("Real", False), ("Retold", True)):
         figures = measure([one for one in held_out if bool(one.labelled.url) == retold])

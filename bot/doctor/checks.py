@@ -1,14 +1,14 @@
 """All the checks in order, and those that need no GitHub."""
 
+from bot.analysis.examination import open_reviewer
+from bot.config.settings import Settings, load_settings
 from bot.doctor.registration import check_github
 from bot.doctor.results import Checked, Result, Results, run, skip
 from bot.errors import UserError
-from bot.examination import open_reviewer
-from bot.settings import Settings, load_settings
 from bot.store.database import Database, open_database
 from bot.store.jobs import JobStore
 from bot.store.repositories import RepositoryStore
-from classifiers.redaction import redact
+from classifiers.text.redaction import redact
 
 
 def run_checks() -> Checked:

@@ -7,15 +7,15 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 from urllib.parse import urlsplit
 
-from bot.credentials import Credentials
+from bot.config.credentials import Credentials
+from bot.config.manifest import load_manifest
+from bot.config.settings import Settings
 from bot.doctor.results import Checked, Result, Results, run, skip
 from bot.github import errors
 from bot.github.app import App
 from bot.github.connection import PAGE_SIZE, Connection
 from bot.github.models import Delivery, Registration
 from bot.github.registering import grants, webhook_config
-from bot.manifest import load_manifest
-from bot.settings import Settings
 from bot.setup import addresses
 
 RECENT = timedelta(days=3)  # as long as github.com keeps a delivery

@@ -8,11 +8,11 @@ from http import HTTPStatus
 import httpx
 from pydantic import BaseModel, ValidationError
 
+from bot.config.settings import Settings
 from bot.downloads.exchange import FAILURES, Answer, exchange
 from bot.downloads.hosts import is_allowed
 from bot.downloads.links import File, Gist, Job, Link, find_links
-from bot.logfiles import MAX_FILE_BYTES, Reason, Unpacker
-from bot.settings import Settings
+from bot.downloads.unpacking import MAX_FILE_BYTES, Reason, Unpacker
 from classifiers.values import Log, LogProblem, Tracker
 
 MAX_LINKS = 20  # fetched for one issue

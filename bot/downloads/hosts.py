@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 import httpx
 
-from bot.settings import GITHUB_DOWNLOAD_HOSTS, Settings
+from bot.config.settings import GITHUB_DOWNLOAD_HOSTS, Settings
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _ENTRY = re.compile(r"\[(?P<ipv6>[^]]*:[^]]*)\](?::(.+))?|(?P<name>[^:]+)(?::([^:]+))?")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import httpx
 
+from bot.config.settings import Settings
 from bot.downloads.hosts import is_on, is_operators_own
-from bot.settings import Settings
 from classifiers.values import Tracker
 
 MAX_URL_CHARS = 2000

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Literal
 from urllib.parse import quote
 
-from bot.config import CONFIG_PATH
+from bot.config.repository import CONFIG_PATH
 from bot.github import errors
 from bot.github.connection import PAGE_SIZE, Api
 from bot.github.models import Comment, Issue, RepositoryName

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import httpx
 
+from bot.config.timing import Timing
 from bot.github.app import App
 from bot.github.connection import Api
 from bot.jobs.interruptions import Paused, Superseded
 from bot.store.installations import InstallationStore
 from bot.store.jobs import Job, JobStore
-from bot.timing import Timing
 
 
 @dataclass(frozen=True)

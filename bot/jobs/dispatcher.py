@@ -10,13 +10,13 @@ from dataclasses import replace
 
 import structlog
 
+from bot.config.timing import Timing
 from bot.jobs import kinds
 from bot.jobs.engine import Engine
 from bot.jobs.loops import Loop
 from bot.store.database import Database
 from bot.store.jobs import JobStore
 from bot.store.locks import try_lock
-from bot.timing import Timing
 
 LOOK_SECONDS = 0.2
 GATHER_SECONDS = 0.02  # after a wake-up, so that one pass serves all that arrive together

@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping
 import structlog
 
 from bot import metrics
+from bot.config.timing import DAY, HOUR, Timing
 from bot.github import errors
 from bot.github.app import App
 from bot.jobs.interruptions import Paused, Postponed, Superseded
 from bot.jobs.kinds import UPKEEP
 from bot.store.jobs import Job
 from bot.store.store import Store
-from bot.timing import DAY, HOUR, Timing
-from classifiers.redaction import redact
+from classifiers.text.redaction import redact
 
 MAX_TRIES = 12
 MAX_ERROR_LENGTH = 300

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
+from bot.config.settings import ENV_FILE
 from bot.errors import UserError
-from bot.settings import ENV_FILE
 
 
 def env_path() -> Path:

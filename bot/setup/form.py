@@ -7,9 +7,9 @@ from urllib.parse import SplitResult, urlsplit
 
 from pydantic import HttpUrl, ValidationError
 
+from bot.config.manifest import Manifest
+from bot.config.settings import Settings
 from bot.errors import UserError
-from bot.manifest import Manifest
-from bot.settings import Settings
 from bot.setup import addresses
 
 FIELDS = ("name", "webhook", "organisation", "server")

@@ -3,8 +3,8 @@
 import secrets
 import threading
 
+from bot.config.settings import Settings
 from bot.github.registering import NewApp, convert_manifest, set_webhook_secret
-from bot.settings import Settings
 from bot.setup import env_file
 
 DEFAULT_API_URL = Settings.model_fields["github_api_url"].default

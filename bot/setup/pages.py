@@ -14,10 +14,10 @@ from urllib.parse import urlencode, urlsplit
 
 from aiohttp import web
 
+from bot.config.manifest import load_manifest
+from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.github import errors
-from bot.manifest import load_manifest
-from bot.settings import Settings
 from bot.setup import addresses, env_file, form
 from bot.setup.form import Plan
 from bot.setup.handover import Handover

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.setup import env_file
 from bot.setup.handover import Handover
 from bot.setup.pages import Pages

@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from bot import metrics
-from bot.events import job_for
+from bot.config.timing import Timing
+from bot.handlers.events import job_for
 from bot.store.database import OUTAGES
-from bot.timing import Timing
 from bot.web.intake import Intake
 
 MAX_PAYLOAD_BYTES = 25 * 2**20  # GitHub sends nothing larger

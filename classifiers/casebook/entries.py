@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 from classifiers.values import PublicCase
 
 MAX_FILE_BYTES = 5 * 2**20

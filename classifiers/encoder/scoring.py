@@ -11,8 +11,8 @@ from classifiers.encoder.network import Network
 from classifiers.encoder.tokens import Tokenizer
 from classifiers.model.scoring import Thresholds, calibrated
 from classifiers.model.vectors import Floats
-from classifiers.reading import Passage, holds_chinese, language_of
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
+from classifiers.text.passages import Passage, holds_chinese, language_of
 from classifiers.values import Report
 
 SHIPPED_ENCODER = Path(__file__).with_name("encoder.npz")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from classifiers.model.features import VIEWS, features_of
-from classifiers.reading import Passage
+from classifiers.text.passages import Passage
 
 MAX_TOKENS = 128
 _MAX_WORD_CHARS = 24

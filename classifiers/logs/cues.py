@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Literal
 
-from classifiers.scanning import ScannerSet
+from classifiers.text.scanning import ScannerSet
 
 Cue = Literal[
     "failure", "warning", "unreachable", "retry", "retrying", "at-once", "limited", "final",

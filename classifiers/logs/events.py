@@ -12,7 +12,7 @@ from classifiers.logs.records import read_record
 from classifiers.logs.roles import Role, Slot, seconds_in
 from classifiers.logs.shapes import Shape, learn_shape, split
 from classifiers.logs.times import DAY
-from classifiers.scanning import COLOUR_CODE
+from classifiers.text.scanning import COLOUR_CODE
 
 # The end of a log is read in full. Before that, only kinds of line that are not yet common.
 _READ_IN_FULL = 40_000

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from classifiers.model.lexicon import load_lexicon
 from classifiers.model.words import words_of
-from classifiers.reading import Passage
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
+from classifiers.text.passages import Passage
 
 # A feature's name begins with the mark of its kind; words and word pairs have none.
 CONCEPT, CONCEPT_PAIR, SIGNATURE, SIGNATURE_NEARBY, ROLE = "@&=~:"

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from classifiers.model.features import CUES, features_of
 from classifiers.model.readers import READERS, Reader
 from classifiers.model.vectors import Floats, Vocabulary
-from classifiers.reading import Passage
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
+from classifiers.text.passages import Passage
 from classifiers.values import Level
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")

@@ -1,6 +1,6 @@
 import json
 
-from classifiers.labelled import read_labelled
+from classifiers.training.labelled import read_labelled
 from tests.app.reports import BARE, HARMLESS, ORPHANED_STATUS, STALE_LOCK, TELLING_LOG
 from tests.ark_process import eventually
 

@@ -5,7 +5,7 @@ from sqlalchemy import update
 
 from bot.store import tables
 from bot.store.cases import CaseStore
-from classifiers.digest import Week
+from classifiers.digest.week import Week
 from tests.app.reports import HARMLESS, ORPHANED_STATUS, STALE_LOCK
 from tests.ark_process import eventually
 

@@ -151,7 +151,7 @@ def test_a_relays_channel_is_fine_and_not_shown(store, github):
 
 
 def test_loopback_fails_on_github_com(store, github, monkeypatch):
-    monkeypatch.setattr("bot.settings.Settings.github_web_url", "https://github.com")
+    monkeypatch.setattr("bot.config.settings.Settings.github_web_url", "https://github.com")
     github.webhook_url = "http://localhost:3000/webhook"
     assert troubles()["webhook"].startswith("fail: GitHub cannot reach http://localhost")
 

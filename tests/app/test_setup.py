@@ -9,8 +9,8 @@ import httpx
 import pytest
 from yarl import URL
 
-from bot.credentials import Credentials
-from bot.settings import load_settings
+from bot.config.credentials import Credentials
+from bot.config.settings import load_settings
 from tests.app.reports import STALE_LOCK
 from tests.ark_process import ArkProcess, eventually
 from tests.fake_github.hub import MANIFEST

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from bot.settings import load_settings
+from bot.config.settings import load_settings
 from tests.app.reports import STALE_LOCK
 from tests.app.test_setup import printed_link
 from tests.ark_process import ArkProcess, eventually

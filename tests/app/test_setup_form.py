@@ -1,6 +1,6 @@
 import pytest
 
-from bot.settings import Settings
+from bot.config.settings import Settings
 from bot.setup.form import BadAnswers, read_plan
 from tests.ark_process import PROJECT
 

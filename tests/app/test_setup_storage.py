@@ -7,8 +7,8 @@ import pytest
 from dotenv import dotenv_values
 from yarl import URL
 
+from bot.config.settings import load_settings
 from bot.errors import UserError
-from bot.settings import load_settings
 from bot.setup import env_file
 from bot.setup.handover import Handover
 from tests.fake_github.hub import MANIFEST

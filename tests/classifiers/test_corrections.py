@@ -5,7 +5,7 @@ from classifiers.corrections import (
     match_signatures,
     obey_ruling,
 )
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 from classifiers.values import Diagnosis, Evidence, Finding, Log, Precedent, Report
 
 QUOTE = Evidence("body", "lock held by pid 9")

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifiers.diagnosis import diagnose
-from classifiers.labelled import read_labelled
 from classifiers.model.scoring import load_model
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
+from classifiers.training.labelled import read_labelled
 from classifiers.values import Log, Report
 
 ROOT = Path(__file__).parents[2]

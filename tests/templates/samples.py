@@ -3,8 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from typing import get_args, get_type_hints
 
-from classifiers.digest import Record, Week, build_digest
-from classifiers.taxonomy import PATTERNS
+from classifiers.digest.figures import Record, Week, build_digest
+from classifiers.patterns import PATTERNS
 from classifiers.values import (
     Case,
     Diagnosis,

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 from classifiers.values import Case, Evidence, LogProblem, Observation, PublicCase, Related
 from templates.comment import render_comment, render_retraction
 from templates.wording import Wording

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from classifiers.digest import Record, Week
-from classifiers.taxonomy import PATTERNS
+from classifiers.digest.figures import Record, Week
+from classifiers.patterns import PATTERNS
 from classifiers.values import Case, Tracker
 from templates.digest import render_digest
 from templates.wording import Wording

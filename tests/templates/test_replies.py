@@ -1,7 +1,7 @@
 import pytest
 
-from bot.commands import COMMANDS, parse_commands
-from classifiers.taxonomy import PATTERNS
+from bot.github.commands import COMMANDS, parse_commands
+from classifiers.patterns import PATTERNS
 from templates import replies
 from templates.comment import render_retraction
 from tests.templates.rendered import Rendered

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from bot.commands import parse_commands
+from bot.github.commands import parse_commands
 from classifiers.values import Evidence, LogProblem
 from templates import replies
 from templates.comment import render_comment

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import pytest
 
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 from templates.wording import Wording
 from tests.templates.rendered import Rendered
 from tests.templates.samples import LANGUAGES

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifiers.model.phrases import Matcher
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 
 STRENGTHS = ("says", "suggests", "hints", "against")
 FACETS = ("subject", "trigger", "symptom", "persistence", "cure")

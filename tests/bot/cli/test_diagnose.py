@@ -1,7 +1,7 @@
 import gzip
 from pathlib import Path
 
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 from tests.bot.cli.running import LOCK_BODY, LOCK_TITLE, ark, ark_json, ark_on_a_terminal, likely
 
 REPORT = f"# {LOCK_TITLE}\n\n{LOCK_BODY}\n"

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from bot.cli.digest import digest
 from bot.errors import UserError
-from classifiers.digest import Week
+from classifiers.digest.week import Week
 from tests.bot.cli.running import LOCK_BODY, LOCK_TITLE
 
 

@@ -5,11 +5,10 @@ import zlib
 
 import pytest
 
-from bot import logfiles
-from bot.downloads import fetch_logs, fetching
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.downloads import fetch_logs, fetching, unpacking
 from classifiers.values import Log, LogProblem, Tracker
-from tests.bot.test_logfiles import DATA, NUMBERED, TEXT, zipped
+from tests.bot.downloads.test_unpacking import DATA, NUMBERED, TEXT, zipped
 from tests.fake_github import files as fake_files
 from tests.fake_github.hub import FakeGitHub
 
@@ -154,7 +153,7 @@ def test_content_encoding_does_not_get_past_the_cap(github, fetch):
     bomb = gzip.compress(b"a" * 2**26, 1)
     blob = github.files.blob(bomb, headers={"Content-Encoding": "gzip"})
     [log], problems = fetch(github.files.redirect("a.log", blob))
-    assert len(log.text) == logfiles.MAX_FILE_BYTES
+    assert len(log.text) == unpacking.MAX_FILE_BYTES
     assert problems == [LogProblem("a.log", "truncated")]
 
 
@@ -164,13 +163,13 @@ def test_another_content_encoding_is_not_misread(github, fetch):
 
 
 def test_a_download_past_the_cap_keeps_its_start(github, fetch):
-    [log], problems = fetch(github.files.attach("a.log", b"a" * (logfiles.MAX_FILE_BYTES + 10**6)))
-    assert len(log.text) == logfiles.MAX_FILE_BYTES
+    [log], problems = fetch(github.files.attach("a.log", b"a" * (unpacking.MAX_FILE_BYTES + 10**6)))
+    assert len(log.text) == unpacking.MAX_FILE_BYTES
     assert problems == [LogProblem("a.log", "truncated")]
 
 
 def test_an_issues_logs_share_one_cap(github, fetch, monkeypatch):
-    monkeypatch.setattr(logfiles, "MAX_ISSUE_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "MAX_ISSUE_BYTES", 1000)
     logs, problems = fetch(*(github.files.attach(f"{n}.log", b"line\n" * 120) for n in range(3)))
     assert [len(log.text) for log in logs] == [600, 400]
     assert problems == [LogProblem("1.log", "truncated"), LogProblem("2.log", "too-many")]

@@ -1,8 +1,8 @@
 import httpx
 import pytest
 
+from bot.config.settings import Settings
 from bot.downloads.hosts import is_allowed
-from bot.settings import Settings
 
 
 @pytest.mark.parametrize(

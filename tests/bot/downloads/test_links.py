@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.config.settings import Settings
 from bot.downloads.links import File, Gist, Job, find_links
-from bot.settings import Settings
 from classifiers.values import Tracker
 
 ATTACHMENT = "https://github.com/user-attachments/files/17/gateway.log"

@@ -5,7 +5,7 @@ import pytest
 from classifiers.casebook import load_casebook
 from classifiers.casebook.entries import MAX_FILE_BYTES, read_entries
 from classifiers.casebook.matching import SHIPPED
-from classifiers.taxonomy import PATTERNS
+from classifiers.patterns import PATTERNS
 
 GOOD = {
     "url": "https://wiki.example.com/incidents/7",

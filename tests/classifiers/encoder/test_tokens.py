@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from classifiers.encoder.scoring import load_encoder
 from classifiers.encoder.tokens import MAX_TOKENS
-from classifiers.reading import read
+from classifiers.text.passages import read
 from classifiers.values import Report
 
 

@@ -10,14 +10,14 @@ import pytest
 
 from classifiers.encoder.network import Network
 from classifiers.encoder.scoring import load_encoder
-from classifiers.labelled import BadData, read_labelled
-from classifiers.model.training import train
-from classifiers.reading import read
+from classifiers.text.passages import read
+from classifiers.training.fitting import train
+from classifiers.training.labelled import BadData, read_labelled
 
 torch = pytest.importorskip("torch", reason='needs pip install -e ".[train]"')
 transformers = pytest.importorskip("transformers", reason='needs pip install -e ".[train]"')
 
-from classifiers.encoder.training import train_encoder  # noqa: E402
+from classifiers.training.encoder_fitting import train_encoder  # noqa: E402
 
 RETOLD = read_labelled(Path(__file__).parents[3] / "data" / "retold.jsonl")
 

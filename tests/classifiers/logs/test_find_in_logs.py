@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifiers.logs import find_in_logs
-from classifiers.redaction import redact_report
+from classifiers.text.redaction import redact_report
 from classifiers.values import Evidence, Log, Observation, Report
 from tests.classifiers.logs.storytelling import FORMATS, stories, written
 

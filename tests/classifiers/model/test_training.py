@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from classifiers.diagnosis import diagnose
-from classifiers.evaluation import measure
-from classifiers.labelled import BadData, Labelled, read_labelled
-from classifiers.model.examples import prepare
 from classifiers.model.scoring import load_model
-from classifiers.model.training import train
+from classifiers.training.evaluation import measure
+from classifiers.training.examples import prepare
+from classifiers.training.fitting import train
+from classifiers.training.labelled import BadData, Labelled, read_labelled
 from classifiers.values import Report
 
 RETOLD = read_labelled(Path(__file__).parents[3] / "data" / "retold.jsonl")

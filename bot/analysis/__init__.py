@@ -1,0 +1,1 @@
+"""Gather, diagnose, relate and decide."""

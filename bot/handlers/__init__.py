@@ -1,0 +1,1 @@
+"""One module for each behaviour, with the events that it takes."""

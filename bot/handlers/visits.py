@@ -1,0 +1,141 @@
+"""Arriving in a repository: its current name and its configuration."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from bot.config.repository import Config, ConfigError, parse_config
+from bot.github import errors
+from bot.github.app import granted_repositories
+from bot.github.models import Issue
+from bot.github.repository import Repository
+from bot.jobs import kinds
+from bot.jobs.access import Access
+from bot.jobs.interruptions import Superseded
+from bot.jobs.kinds import Place
+from bot.store.jobs import Job
+from bot.store.repositories import KnownRepository
+from bot.store.store import Store
+from classifiers.text.redaction import redact
+from classifiers.values import Language
+
+# A new issue can be missing from GitHub's API for a moment after its webhook.
+TRIES_FOR_A_MISSING_ISSUE = 3
+
+
+@dataclass(frozen=True)
+class Visit:
+    place: Place
+    github: Repository
+    config: Config
+    login: str  # ARK's own
+
+    @property
+    def id(self) -> int:
+        return self.place.repository_id
+
+    @property
+    def language(self) -> Language:
+        """For posts that answer no report."""
+        return "en" if self.config.language == "auto" else self.config.language
+
+
+def stored_config(known: KnownRepository) -> Config:
+    return Config.model_validate(known.config or {})
+
+
+class Visits:
+    def __init__(self, store: Store, access: Access) -> None:
+        self._store = store
+        self._access = access
+
+    def to_repository(self, job: Job, *, check_name: bool = True) -> Visit:
+        asked = kinds.place_of(job)
+        known = self._store.repositories.get(asked.repository_id)
+        github = Repository(self._access.api(job), asked.full_name)
+        if known is None:
+            self._refuse_if_purged(github, asked.repository_id)
+        if check_name or (known and known.full_name != asked.full_name):
+            try:
+                github = Repository(github.api, github.current_name(asked.repository_id))
+            except errors.NameReused:
+                self._store.jobs.add(kinds.installation(job.installation_id))
+                raise
+        place = Place(asked.installation_id, asked.repository_id, github.full_name)
+        try:
+            file = github.config_file()
+        except errors.Forbidden as refusal:
+            if isinstance(refusal, errors.Suspended):
+                raise
+            # The owner has not granted `contents`; `ark doctor` says so.
+            config = stored_config(self._remember(place, known))
+        else:
+            config = self._configure(place, self._remember(place, known), file)
+        return Visit(place, github, config, self._access.login)
+
+    def to_issue(self, job: Job) -> tuple[Visit, Issue] | None:
+        """None if the issue is no longer there, in which case it is being forgotten."""
+        number = job.arguments["number"]
+        try:
+            visit = self.to_repository(job, check_name=False)
+            issue = visit.github.issue(number)
+            if job.arguments["issue_id"] in (issue.id, None):
+                return visit, issue
+        except (errors.Moved, errors.NotFound):
+            pass
+        # The repository was renamed, its old name was reused, or the issue has left.
+        visit = self.to_repository(job)
+        try:
+            return visit, visit.github.issue(number)
+        except errors.Moved:
+            self._store.jobs.add(kinds.issue_gone(visit.place, number, self._home(visit, number)))
+        except errors.Deleted:
+            self._store.jobs.add(kinds.issue_gone(visit.place, number))
+        except errors.NotFound:
+            if job.tries < TRIES_FOR_A_MISSING_ISSUE:
+                raise
+            # Hidden, not known to be deleted: no longer cited, but its verdict is kept.
+            self._store.cases.remove(visit.id, number)
+            self._store.threads.mark_unexamined(visit.id, number)
+            self._store.jobs.add(kinds.installation(job.installation_id))
+        return None
+
+    def _refuse_if_purged(self, github: Repository, repository_id: int) -> None:
+        """A token can still read a public repository that was taken away from it."""
+        if self._store.jobs.known([kinds.purged(repository_id).id]) and all(
+            granted.id != repository_id for granted in granted_repositories(github.api)
+        ):
+            self._store.jobs.cancel_for_repository(repository_id)
+            raise Superseded
+
+    def _home(self, visit: Visit, number: int) -> tuple[int, int] | None:
+        try:
+            full_name, new_number = visit.github.new_home(number)
+        except errors.NotFound:
+            return None
+        known = self._store.repositories.named(full_name)
+        return (known.id, new_number) if known else None
+
+    def _remember(self, place: Place, known: KnownRepository | None) -> KnownRepository:
+        if known and Place(known.installation_id or 0, known.id, known.full_name) == place:
+            return known
+        self._store.jobs.add(kinds.history(place))
+        return self._store.repositories.remember(
+            place.repository_id, place.full_name, place.installation_id
+        )
+
+    def _configure(self, place: Place, known: KnownRepository, file: bytes | None) -> Config:
+        problems = None
+        try:
+            config = parse_config(file or b"")
+        except ConfigError as error:
+            config = stored_config(known)
+            problems = [[line, redact(message)] for line, message in error.problems]
+        if problems != known.config_problems:
+            self._store.jobs.add(kinds.config_notice(place))
+        if stored_config(known).mode == "off" != config.mode:
+            # What was opened meanwhile is old history, not news that ARK missed.
+            self._store.repositories.update(known.id, watched_since=datetime.now(UTC))
+        if problems != known.config_problems or config != stored_config(known):
+            chosen = config.model_dump(mode="json", exclude_defaults=True)
+            self._store.repositories.update(known.id, config=chosen, config_problems=problems)
+        return config

@@ -1,0 +1,181 @@
+"""Reads a tracker's issues from an export or from GitHub."""
+
+import gzip
+import io
+import json
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from bot.config.settings import Settings
+from bot.errors import UserError
+from bot.offline.exported_issue import ExportedIssue
+from bot.offline.json_records import BadRecord, Record, split_records
+from classifiers.values import Tracker
+
+MAX_EXPORT_BYTES = 1024**3
+OWN_ISSUE_MARKER = "<!-- ark:"
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_REPOSITORY = re.compile(r"(?:https?://([^/]+)/)?(\w[\w-]*/[\w.-]+?)(?:\.git|/issues)?/?")
+_EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".gz")
+
+
+@dataclass(frozen=True, slots=True)
+class ExportedRepository:
+    tracker: Tracker | None  # None if the export does not name it
+    issues: tuple[ExportedIssue, ...]  # and merged pull requests, by ascending number
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    repositories: tuple[ExportedRepository, ...]
+    bad_records: tuple[BadRecord, ...]
+
+    @property
+    def issue_count(self) -> int:
+        return sum(not issue.is_pull for one in self.repositories for issue in one.issues)
+
+
+def read_source(
+    source: str, settings: Settings, on_record: Callable[[], None] = lambda: None
+) -> Export:
+    """`source` is a file, "-" for standard input, or a repository's name or address."""
+    full_name = _repository_named(source, settings)
+    if full_name is None:
+        records = split_records(_read_text(source))
+    else:
+        records = _fetch(full_name, settings)
+    export = _collect(records, settings, on_record)
+    if export.bad_records and not export.repositories:
+        raise UserError(
+            f"No issue could be read from {_named(source)}; {export.bad_records[0]}.\n"
+            "An export is JSON or JSON Lines with a number and a title for each issue, as from:\n"
+            "  gh issue list --state all --limit 1000 --json number,title,body"
+        )
+    return export
+
+
+def _named(source: str) -> str:
+    return "standard input" if source == "-" else source
+
+
+def _repository_named(source: str, settings: Settings) -> str | None:
+    found = _REPOSITORY.fullmatch(source) if len(source) < 250 else None
+    if found is None:
+        return None
+    if found[1]:
+        if found[1].removeprefix("www.") != settings.github_web_url.partition("://")[2]:
+            raise UserError(
+                f"{source} is not on {settings.github_web_url}. "
+                "For GitHub Enterprise, set ARK_GITHUB_API_URL."
+            )
+        return found[2]
+    # A mistyped file name should not be sent to GitHub.
+    is_file = source.lower().endswith(_EXPORT_SUFFIXES) or Path(source).is_file()
+    return None if is_file else found[2]
+
+
+def _fetch(full_name: str, settings: Settings) -> Iterator[Record | BadRecord]:
+    from bot.offline.from_github import list_issues
+
+    count = 0
+    try:
+        for count, fields in enumerate(list_issues(full_name, settings), 1):
+            yield Record(f"record {count}", fields | {"repo": full_name})
+    except UserError as error:
+        if not count:
+            raise
+        # What came before a rate limit is worth scanning, and may have cost the hour's calls.
+        yield BadRecord(f"record {count + 1}", f"it and all later ones are unread. {error}")
+
+
+def _read_text(source: str) -> str:
+    name = _named(source)
+    try:
+        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+            data = _read_bounded(file.read, name)
+        if data.startswith(_GZIP_MAGIC):
+            data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)).read, name)
+        text = data.decode(json.detect_encoding(data), "surrogateescape")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise UserError(f"{name} is a damaged or incomplete gzip file.") from None
+    except OSError as error:
+        raise UserError(f"Cannot read {name}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{name} is not UTF-8 text.") from None
+    if not text or text.isspace():
+        raise UserError(f"There is nothing in {name}.")
+    return text
+
+
+def _read_bounded(read: Callable[[int], bytes], name: str) -> bytearray:
+    data = bytearray()
+    while chunk := read(1024**2):
+        data += chunk
+        if len(data) > MAX_EXPORT_BYTES:
+            raise UserError(f"{name} holds more than 1 GiB. Export fewer issues or fewer fields.")
+    return data
+
+
+def _collect(
+    records: Iterable[Record | BadRecord], settings: Settings, on_record: Callable[[], None]
+) -> Export:
+    by_repository: dict[str, dict[int, ExportedIssue]] = {}
+    bad_records = []
+    for record in _unwrapped(records):
+        on_record()
+        issue = _validated(record) if isinstance(record, Record) else record
+        if isinstance(issue, BadRecord):
+            bad_records.append(issue)
+            continue
+        issues = by_repository.setdefault((issue.full_name or "").lower(), {})
+        # Pages overlap when an issue is opened during an export, so a plain repeat is no error.
+        first = issues.setdefault(issue.number, issue)
+        if (first.title, first.body) != (issue.title, issue.body):
+            reason = f"number {issue.number} is already taken by an earlier record"
+            bad_records.append(BadRecord(record.position, reason))
+    repositories = (_repository(issues, settings) for issues in by_repository.values())
+    return Export(tuple(repositories), tuple(bad_records))
+
+
+def _unwrapped(records: Iterable[Record | BadRecord]) -> Iterator[Record | BadRecord]:
+    """GitHub's search puts each page's issues under "items"."""
+    for record in records:
+        page = record.fields if isinstance(record, Record) else {}
+        if "number" in page or not isinstance(page.get("items"), list):
+            yield record
+            continue
+        for count, item in enumerate(page["items"], 1):
+            yield Record(f"{record.position}, item {count}", item if isinstance(item, dict) else {})
+
+
+def _validated(record: Record) -> ExportedIssue | BadRecord:
+    try:
+        return ExportedIssue.model_validate(record.fields)
+    except ValidationError as error:
+        reasons = {
+            problem["loc"][0]: "missing" if problem["type"] == "missing" else problem["msg"]
+            for problem in error.errors()
+        }
+        said = (f"{key}: {why.removeprefix('Value error, ')}" for key, why in reasons.items())
+        return BadRecord(record.position, "; ".join(said))
+
+
+def _repository(issues: dict[int, ExportedIssue], settings: Settings) -> ExportedRepository:
+    first = next(iter(issues.values()))
+    name, home = first.full_name, first.web_url or settings.github_web_url
+    return ExportedRepository(
+        Tracker(name, home) if name else None,
+        tuple(
+            issue
+            for _, issue in sorted(issues.items())
+            if (issue.is_merged or not issue.is_pull)
+            and not issue.body.lstrip().startswith(OWN_ISSUE_MARKER)
+        ),
+    )

@@ -1,0 +1,1 @@
+"""Starting and wiring the App's process."""

@@ -1,0 +1,74 @@
+"""The App's process, from opening the database to a clean stop."""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import closing
+
+import structlog
+from aiohttp import web
+
+from bot.config.credentials import Credentials
+from bot.config.settings import Settings
+from bot.config.timing import Timing
+from bot.jobs.dispatcher import Dispatcher
+from bot.service.allocator import limit_fragmentation
+from bot.service.logging_setup import configure_logs
+from bot.service.worker import replica_identity, working
+from bot.store.database import open_database
+from bot.store.store import Store
+from bot.web.intake import Intake
+from bot.web.listening import listening, stop_signal
+from bot.web.status import Status
+from bot.web.webhook import MAX_PAYLOAD_BYTES, Webhook
+
+log = structlog.get_logger()
+
+
+def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> None:
+    limit_fragmentation()
+    secrets = (settings.webhook_secret, settings.reviewer_api_key, settings.github_token)
+    configure_logs([secret.get_secret_value() for secret in secrets if secret])
+    with (
+        closing(open_database(settings.database_url.get_secret_value())) as database,
+        replica_identity(database, timing) as replica,
+    ):
+        store = Store(database)
+        with working(settings, credentials, store, replica, timing) as dispatcher:
+            app = _application(credentials, store, dispatcher, timing)
+            asyncio.run(_serve(app, settings, dispatcher))
+    log.info("stopped")
+    _leave_stragglers()
+
+
+def _application(
+    credentials: Credentials, store: Store, dispatcher: Dispatcher, timing: Timing
+) -> web.Application:
+    intake = Intake(store.jobs, dispatcher.note_deliveries)
+    webhook = Webhook(credentials.webhook_secret, intake, timing)
+    status = Status(store, dispatcher)
+    app = web.Application(client_max_size=MAX_PAYLOAD_BYTES)
+    app.router.add_post("/webhook", webhook.receive)
+    app.router.add_get("/healthz", status.alive)
+    app.router.add_get("/readyz", status.ready)
+    app.router.add_get("/metrics", status.metrics)
+    return app
+
+
+async def _serve(app: web.Application, settings: Settings, dispatcher: Dispatcher) -> None:
+    stop = stop_signal()
+    async with listening(app, settings.host, settings.port) as port:
+        # Only now, or a delivery could be missed after the first sweep for missed ones.
+        dispatcher.start()
+        log.info("listening", host=settings.host, port=port)
+        await stop.wait()
+        log.info("draining")
+        dispatcher.stop()
+
+
+def _leave_stragglers() -> None:
+    """Python would wait for a job that outlasted the drain. It is recovered like after a crash."""
+    if any(not one.daemon and one is not threading.main_thread() for one in threading.enumerate()):
+        sys.stderr.flush()
+        os._exit(0)

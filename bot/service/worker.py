@@ -1,0 +1,125 @@
+"""The working half of `ark serve`: every kind of job wired to what does it."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime, timedelta
+
+from bot.analysis.examination import Examiner
+from bot.config.credentials import Credentials
+from bot.config.settings import Settings
+from bot.config.timing import Timing
+from bot.errors import UserError
+from bot.github.app import App
+from bot.github.connection import Connection
+from bot.handlers.catching_up import CatchingUp
+from bot.handlers.commands import Answers
+from bot.handlers.config_notices import ConfigNotices
+from bot.handlers.digests import Digests
+from bot.handlers.history import History
+from bot.handlers.installations import Installations
+from bot.handlers.issues import Triage
+from bot.handlers.posting import Poster
+from bot.handlers.visits import Visits
+from bot.index.indexing import Indexer
+from bot.index.syncing import Sync
+from bot.jobs.access import Access
+from bot.jobs.dispatcher import Dispatcher
+from bot.jobs.engine import Engine
+from bot.jobs.loops import Loop
+from bot.jobs.runner import Handler, Runner
+from bot.metrics import RATE_LIMIT_HEADROOM
+from bot.store.database import Database
+from bot.store.locks import Presence, try_lock
+from bot.store.store import Store
+from classifiers.diagnosis import diagnose
+from classifiers.encoder.scoring import load_encoder
+from classifiers.values import Report
+
+KEEP_REVIEWS = timedelta(days=90)
+
+
+@contextmanager
+def replica_identity(database: Database, timing: Timing) -> Iterator[str]:
+    """This process's name towards DBOS, backed by a lock that dies with it."""
+    if file := database.sqlite_file:
+        with try_lock(database, "serve") as alone:
+            if not alone:
+                raise UserError(
+                    f"Another `ark serve` is using {file}. Stop it, or give all replicas one "
+                    "PostgreSQL database in ARK_DATABASE_URL."
+                )
+            # Always the same, so that a restart recovers the last process's jobs.
+            yield "ark"
+        return
+    replica = f"ark-{uuid.uuid4()}"
+    presence = Presence(database, replica, timing.silent_replica)
+    presence.renew()
+    heartbeat = Loop("presence", presence.renew, timing.recovery_check)
+    heartbeat.start()
+    try:
+        yield replica
+    finally:
+        heartbeat.stop()
+        presence.end()
+
+
+@contextmanager
+def working(
+    settings: Settings, credentials: Credentials, store: Store, replica: str, timing: Timing
+) -> Iterator[Dispatcher]:
+    """Runs jobs in the background, and lets the running ones finish on the way out.
+
+    New ones start only while the dispatcher runs, which is the caller's to start and stop.
+    """
+    examiner = Examiner.from_settings(settings, store.database)
+    # Loads the models once, before eight workers want them at once.
+    diagnose(Report("warm-up"))
+    load_encoder()
+    with ExitStack() as stack:
+        connection = stack.enter_context(closing(Connection(settings.github_api_url)))
+        app = App(connection, credentials.app_id, credentials.private_key)
+        access = Access(app, store.installations, store.jobs, timing)
+        RATE_LIMIT_HEADROOM.set_function(access.least_headroom)
+        engine = Engine(store.database, replica)
+        dispatcher = Dispatcher(store.database, store.jobs, engine, timing)
+        handlers = _handlers(settings, store, examiner, app, access, timing)
+        handlers["prune"] = lambda job: _prune(store, engine, timing)
+
+        engine.start(Runner(handlers, store, app, timing).run, on_end=dispatcher.wake)
+        stack.callback(engine.stop, timing.drain)
+        yield dispatcher
+
+
+def _handlers(
+    settings: Settings, store: Store, examiner: Examiner, app: App, access: Access, timing: Timing
+) -> dict[str, Handler]:
+    visits = Visits(store, access)
+    poster = Poster(store.posts, store.jobs, timing)
+    triage = Triage(settings, store, examiner, visits, poster, timing)
+    digests = Digests(store, visits, poster, settings.github_web_url, timing)
+    history = History(store, Sync(store, Indexer(store, examiner)), visits, access)
+    installations = Installations(store, app, access)
+    return {
+        "issue": triage.on_issue,
+        "tidy": triage.on_tidy,
+        "command": Answers(store, visits, triage, digests, poster).on_command,
+        "issue-gone": history.on_issue_gone,
+        "history": history.on_sync,
+        "config-notice": ConfigNotices(store.repositories, visits, poster).on_change,
+        "digest": digests.on_digest,
+        "digests": digests.on_sweep,
+        "installation": installations.on_change,
+        "installations": installations.on_sweep,
+        "uninstall": installations.on_uninstall,
+        "deliveries": CatchingUp(store, app, timing).on_sweep,
+    }
+
+
+def _prune(store: Store, engine: Engine, timing: Timing) -> None:
+    now = datetime.now(UTC)
+    store.jobs.prune(time.time() - timing.keep_deliveries)
+    store.threads.prune_commands(now - timedelta(seconds=timing.keep_deliveries))
+    store.reviews.prune(now - KEEP_REVIEWS)
+    engine.prune(now - timedelta(seconds=timing.keep_workflows))

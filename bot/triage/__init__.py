@@ -1,1 +1,0 @@
-"""What ARK does about one issue: fetch, diagnose, decide, write."""

@@ -1,1 +1,0 @@
-"""Work that no single report asks for: installations, history, digests and catching up."""

@@ -1,0 +1,1 @@
+"""What the reviewer is asked, and how its answer is read."""

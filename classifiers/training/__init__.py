@@ -1,0 +1,1 @@
+"""Labelled data, fitting and evaluation. Nothing at run time imports it."""
