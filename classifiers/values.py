@@ -115,6 +115,53 @@ class Case:
     confidence: float = 0.0  # of the strongest finding
     verdict: Verdict | None = None
     recurrence_of: int | None = None  # the fixed case that this one may have brought back
+    author: str | None = None  # a hash of the login: enough to tell reporters apart
+    repository: str | None = None  # "owner/name"; None in the repository that is written about
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Reports of one fault, with or without a hazard."""
+
+    cases: tuple[Case, ...]  # two or more issues, oldest first
+    clearest: Case
+    pattern: str | None = None  # if the members agree on one
+    fixed: Case | None = None  # the member that was closed as fixed; see its `fixed_by`
+    came_back: tuple[Case, ...] = ()  # the members that were opened after that fix
+    outbreak: tuple[Case, ...] = ()  # the members of its latest burst among different authors
+
+    @property
+    def title(self) -> str:
+        return self.clearest.title
+
+    @property
+    def count(self) -> int:
+        return len(self.cases)
+
+    @property
+    def is_recurring(self) -> bool:
+        """Two reports are only a related case."""
+        return self.count >= 3
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return tuple(case.number for case in self.cases)
+
+    @property
+    def open(self) -> tuple[Case, ...]:
+        return tuple(case for case in self.cases if case.state == "open")
+
+    @property
+    def closed(self) -> tuple[Case, ...]:
+        return tuple(case for case in self.cases if case.state == "closed")
+
+    @property
+    def first_seen(self) -> datetime | None:
+        return min((case.created_at for case in self.cases if case.created_at), default=None)
+
+    @property
+    def last_seen(self) -> datetime | None:
+        return max((case.created_at for case in self.cases if case.created_at), default=None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +203,7 @@ class Examination:
     log_problems: tuple[LogProblem, ...] = ()
     language: Language = "en"
     truncated: bool = False  # the report or its thread was past a limit
+    group: Group | None = None  # the recurring fault that it is a report of, itself included
 
 
 @dataclass(frozen=True, slots=True)

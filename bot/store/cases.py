@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -22,7 +22,7 @@ from classifiers.values import Case, Diagnosis, Precedent, Related, Report
 CACHE_BYTES = 48 * 2**20
 NUMBERS_PER_QUERY = 5_000
 
-_FACTS = [cases.c[field.name] for field in fields(Case)]
+_FACTS = [cases.c[field.name] for field in fields(Case) if field.name in cases.c]
 
 
 class CaseStore:
@@ -156,7 +156,7 @@ def _is_case(repository_id: int, number: int) -> ColumnElement[bool]:
 
 
 def _facts(case: Case) -> dict[str, Any]:
-    return asdict(case) | {
+    return {column.name: getattr(case, column.name) for column in _FACTS} | {
         # PostgreSQL refuses NUL, and both databases refuse half a surrogate pair.
         "title": case.title.replace("\0", "").encode(errors="replace").decode(),
         "patterns": " ".join(case.patterns),
