@@ -1,4 +1,9 @@
-"""Renders Markdown in one language: a shared layout, that language's phrases and its advice."""
+"""Renders Markdown in one language: a shared layout, that language's phrases and its advice.
+
+Each phrase is a Jinja template of Markdown, and every language has the same keys. Commands stand
+only inside code spans, so that ARK's own text never triggers it. In Chinese, keep a space after
+`：**` and `。**`: Markdown ends bold text only before one.
+"""
 
 import re
 import tomllib
@@ -51,7 +56,7 @@ class Wording:
     language: Language
 
     def __call__(self, key: str, /, **values: object) -> Markup:
-        """The phrase `table.name` of templates/phrases/LANGUAGE.toml, filled in."""
+        """The phrase `table.name` of a file in templates/phrases/LANGUAGE/, filled in."""
         return Markup(_phrase(self.language, key).render(say=self, **values))
 
     def advice(self, pattern: str) -> Advice:
@@ -64,7 +69,9 @@ class Wording:
 
 @cache
 def _phrases(language: Language) -> dict[str, dict[str, str]]:
-    return tomllib.loads((files("templates") / "phrases" / f"{language}.toml").read_text("utf-8"))
+    topics = (files("templates") / "phrases" / language).iterdir()
+    texts = (topic.read_text("utf-8") for topic in topics if topic.name.endswith(".toml"))
+    return tomllib.loads("\n".join(texts))  # as one document, so that no table is defined twice
 
 
 @cache

@@ -12,8 +12,12 @@ from tests.templates.samples import LANGUAGES
 
 
 def keys(language):
-    tables = tomllib.loads((files("templates") / f"phrases/{language}.toml").read_text("utf-8"))
-    return {(table, name) for table, phrases in tables.items() for name in phrases}
+    return {
+        (topic.name, table, name)
+        for topic in (files("templates") / "phrases" / language).iterdir()
+        for table, phrases in tomllib.loads(topic.read_text("utf-8")).items()
+        for name in phrases
+    }
 
 
 def test_every_language_has_the_same_phrases():
