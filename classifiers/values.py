@@ -10,6 +10,7 @@ from classifiers.patterns import PATTERNS
 Level = Literal["likely", "possible"]
 Basis = Literal["text", "log", "signature", "precedent", "reviewer", "maintainer"]
 Verdict = Literal["confirmed", "dismissed"]
+Role = Literal["trigger", "leftover", "blocked", "symptom"]
 Language = Literal["en", "zh"]
 
 
@@ -70,6 +71,24 @@ class Evidence:
     quote: str  # stands word for word in the redacted source
     line: int | None = None
     observation: Observation | None = None
+    url: str | None = None  # of the comment that holds the quote, or the log with it
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One link of the chain: the trigger, what it left behind, what that blocks, the symptom."""
+
+    role: Role
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Particulars:
+    """The report's own values that advice may name."""
+
+    pid: int | None = None  # of the process that a lock names
+    item: str | None = None  # what fails or repeats, such as "update 8841"
+    status: int | None = None  # the HTTP status of what is retried
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +99,12 @@ class Finding:
     evidence: tuple[Evidence, ...] = ()
     basis: Basis = "text"
     precedent: int | None = None  # the confirmed issue whose pattern this one inherits
+    variant: str | None = None  # which of the pattern's causes, where the report shows it
+    particulars: Particulars = Particulars()
+    chain: tuple[Step, ...] = ()
+    caused_by: str | None = None  # the pattern of another finding, which feeds this one
+    independent_of: tuple[str, ...] = ()  # the patterns of findings that this one only met
+    answer: Verdict | None = None  # what the reporter says that the check showed
 
     @property
     def family(self) -> str:
