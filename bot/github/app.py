@@ -13,7 +13,7 @@ from githubkit.auth.app import AppAuth
 
 from bot.github import errors
 from bot.github.connection import Api, Connection
-from bot.github.models import Delivery, Installation, Registration, RepositoryName
+from bot.github.models import Delivery, Installation, Registration, RepositoryDetails
 
 TOKEN_MARGIN_SECONDS = 120
 
@@ -95,9 +95,9 @@ class App:
         return self.api.get(f"/app/hook/deliveries/{delivery.id}")["request"]["payload"]
 
 
-def granted_repositories(installation: Api) -> list[RepositoryName]:
+def granted_repositories(installation: Api) -> list[RepositoryDetails]:
     return [
-        RepositoryName.model_validate(repository)
+        RepositoryDetails.model_validate(repository)
         for page in installation.pages("/installation/repositories")
         for repository in page["repositories"]
     ]

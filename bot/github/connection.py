@@ -5,6 +5,7 @@ token whatever its origin. So each of those is decided here.
 """
 
 import random
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
@@ -28,9 +29,9 @@ REFUSALS: dict[int, type[errors.GitHubError]] = {
     401: errors.Unauthorized,
     403: errors.Forbidden,
     404: errors.NotFound,
-    410: errors.Deleted,
     422: errors.Invalid,
 }
+_CAN_BE_GONE = re.compile(r"/(?:repos/[^/]+/[^/]+|repositories/\d+)/(?:issues|actions)\b")
 
 
 class Connection:
@@ -206,9 +207,20 @@ def _refusal(response: httpx.Response) -> errors.GitHubError:
             return errors.RateLimited(f"{description} (rate limit)", wait)
         if "suspended" in reason:
             return errors.Suspended(f"{description} (suspended)")
-    if status == 410 and "disabled" in response.text.lower():
-        return errors.Gone(f"{description} (issues are disabled)")
+        if "archived" in reason:
+            return errors.Archived(f"{description} (archived)")
+    if status == 410:
+        return _gone(response)
     return REFUSALS.get(status, errors.GitHubError)(description)
+
+
+def _gone(response: httpx.Response) -> errors.GitHubError:
+    description, reason = _describe(response), response.text.lower()
+    if "version" in reason or not _CAN_BE_GONE.search(response.request.url.path):
+        return errors.VersionRetired(f"{description} (API {API_VERSION} is retired: upgrade ARK)")
+    if "disabled" in reason:
+        return errors.Gone(f"{description} (issues are disabled)")
+    return errors.Deleted(description)
 
 
 def _stated_wait(response: httpx.Response) -> float | None:

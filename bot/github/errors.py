@@ -13,6 +13,10 @@ class Unavailable(GitHubError):
     """A 5xx, a time-out or no connection. A write may have happened all the same."""
 
 
+class VersionRetired(Unavailable):
+    """GitHub no longer serves the version of its API that ARK speaks."""
+
+
 class RateLimited(GitHubError):
     """The primary or a secondary rate limit."""
 
@@ -22,7 +26,11 @@ class Unauthorized(GitHubError):
 
 
 class Forbidden(GitHubError):
-    """The App lacks a permission, or the issue is locked or archived."""
+    """The App lacks a permission, or the issue is locked."""
+
+
+class Archived(Forbidden):
+    """The repository is read-only."""
 
 
 class Suspended(Forbidden):

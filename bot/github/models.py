@@ -34,6 +34,12 @@ class RepositoryName(Model):
     full_name: str = Field(pattern=FULL_NAME)
 
 
+class RepositoryDetails(RepositoryName):
+    archived: bool = False
+    private: bool = True  # an enterprise's internal repositories too; the safe guess if unsaid
+    default_branch: str = "HEAD"
+
+
 class Label(Model):
     name: str
 
@@ -55,6 +61,7 @@ class Issue(Model):
     state_reason: str | None = None
     locked: bool = False
     labels: tuple[Label, ...] = ()
+    comment_count: int | None = Field(default=None, validation_alias="comments")
     created_at: datetime | None = None
     updated_at: datetime | None = None
     closed_at: datetime | None = None
@@ -71,8 +78,18 @@ class Comment(Model):
     body: Body = ""
     user: Author = User()
     html_url: str = ""
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
+    minimized: Annotated[bool, BeforeValidator(lambda how: how not in (None, False))] = False
     thumbs_up: int = Field(default=0, validation_alias=AliasPath("reactions", "+1"))
     thumbs_down: int = Field(default=0, validation_alias=AliasPath("reactions", "-1"))
+
+
+class IssueEvent(Model):
+    event: str  # "labeled", "unlabeled", "closed" and many more
+    actor: Author = User()
+    label: str = Field(default="", validation_alias=AliasPath("label", "name"))
+    created_at: datetime | None = None
 
 
 class Installation(Model):

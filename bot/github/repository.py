@@ -12,7 +12,7 @@ from urllib.parse import quote
 from bot.config.repository import CONFIG_PATH
 from bot.github import errors
 from bot.github.connection import PAGE_SIZE, Api
-from bot.github.models import Comment, Issue, RepositoryName
+from bot.github.models import Comment, Issue, IssueEvent, RepositoryDetails
 
 MAX_COMMENTS = 3000  # GitHub itself stops a thread at 2,500
 
@@ -34,31 +34,42 @@ class Repository:
     def _path(self) -> str:
         return f"/repos/{self.full_name}"
 
-    def identity(self) -> RepositoryName:
-        return RepositoryName.model_validate(self.api.get(self._path))
+    def identity(self) -> RepositoryDetails:
+        return RepositoryDetails.model_validate(self.api.get(self._path))
 
     def current_name(self, repository_id: int) -> str:
-        """Names change and are reused; the id stays. Unchanged if GitHub knows neither."""
+        found = self.find(repository_id)
+        return found.full_name if found else self.full_name
+
+    def find(self, repository_id: int) -> RepositoryDetails | None:
+        """Names change and are reused; the id stays. None if GitHub knows neither."""
         api, taken = replace(self.api, follow_moves=True), False
         for path in (self._path, f"/repositories/{repository_id}"):
             with suppress(errors.NotFound):
-                found = RepositoryName.model_validate(api.get(path))
+                found = RepositoryDetails.model_validate(api.get(path))
                 if found.id == repository_id:
-                    return found.full_name
+                    return found
                 taken = True
         if taken:
             raise errors.NameReused(f"Repository {repository_id} has lost its name")
-        return self.full_name
+        return None
 
     def new_home(self, number: int) -> tuple[str, int]:
         """The repository and number of an issue that was transferred."""
         moved = replace(self, api=replace(self.api, follow_moves=True)).issue(number)
         return "/".join(moved.html_url.split("/")[-4:-2]), moved.number
 
+    def owners_defaults(self) -> "Repository":
+        """The owner's `.github` repository, which may not exist."""
+        return replace(self, full_name=f"{self.full_name.partition('/')[0]}/.github")
+
     def config_file(self) -> bytes | None:
+        return self.file(CONFIG_PATH)
+
+    def file(self, path: str) -> bytes | None:
         """None where there is no file. One too large for GitHub to send comes as blanks."""
         try:
-            file = self.api.get(f"{self._path}/contents/{CONFIG_PATH}")
+            file = self.api.get(f"{self._path}/contents/{quote(path)}")
         except errors.NotFound:
             return None
         if not isinstance(file, dict) or "content" not in file:
@@ -68,7 +79,16 @@ class Repository:
         return base64.b64decode(file["content"])
 
     def issue(self, number: int) -> Issue:
-        return Issue.model_validate(self.api.get(f"{self._path}/issues/{number}"))
+        try:
+            return Issue.model_validate(self.api.get(f"{self._path}/issues/{number}"))
+        except errors.Deleted:
+            self.identity()  # a 410 means deletion only while the repository itself answers
+            raise
+
+    def events(self, number: int) -> list[IssueEvent]:
+        """Oldest first."""
+        pages = self.api.pages(f"{self._path}/issues/{number}/events")
+        return [IssueEvent.model_validate(event) for page in pages for event in page]
 
     def issue_page(self, cursor: str | None, *, since: datetime | None) -> IssuePage:
         """Oldest first, so that issues opened meanwhile shift no page."""

@@ -64,6 +64,13 @@ def caller(request, permission):
     return installation
 
 
+def may_see(request, installation, repo):
+    if installation is None:
+        return not repo.private or bearer(request)
+    shared = repo.full_name.endswith("/.github") and not repo.private and request.method == "GET"
+    return shared or repo.installation_id == installation.id
+
+
 def repo_of(request, permission="issues"):
     hub, installation = request.app[HUB], caller(request, permission)
     name = request.match_info["repo"]
@@ -76,8 +83,10 @@ def repo_of(request, permission="issues"):
         if repo is None and former:
             moved = request.path_qs.replace(f"repos/{name}", f"repositories/{former.id}")
             raise refuse(web.HTTPMovedPermanently, "Moved Permanently", location=hub.url + moved)
-    if repo is None or (installation and repo.installation_id != installation.id):
+    if repo is None or not may_see(request, installation, repo):
         raise refuse(web.HTTPNotFound, "Not Found")
+    if repo.archived and request.method != "GET":
+        raise refuse(web.HTTPForbidden, "Repository was archived so is read-only.")
     return repo
 
 
@@ -204,13 +213,15 @@ async def get_repository(request):
     return web.json_response(repo_of(request, "metadata").json())
 
 
-@routes.get(REPO + "/contents/.github/ark.yml")
-async def get_config(request):
-    config = repo_of(request, "contents").config
-    if config is None:
+@routes.get(REPO + "/contents/{path:.+}")
+async def get_file(request):
+    repo = repo_of(request, "contents")
+    file = ({".github/ark.yml": repo.config} | repo.files).get(request.match_info["path"])
+    if file is None:
         raise refuse(web.HTTPNotFound, "Not Found")
-    content = base64.encodebytes(config.encode()).decode()
-    return web.json_response({"encoding": "base64", "content": content, "size": len(config)})
+    data = file.encode() if isinstance(file, str) else file
+    content = base64.encodebytes(data).decode()
+    return web.json_response({"encoding": "base64", "content": content, "size": len(data)})
 
 
 @routes.get(REPO + "/collaborators/{login}/permission")
@@ -260,6 +271,12 @@ async def edit_issue(request):
     return web.json_response(repo.issues[number])
 
 
+@routes.get(ISSUE + "/events")
+async def list_events(request):
+    repo, number = issue_of(request)
+    return paged(request, repo.events.get(number, []))
+
+
 @routes.get(ISSUE + "/comments")
 async def list_comments(request):
     repo, number = issue_of(request)
@@ -283,8 +300,8 @@ async def get_comment(request):
 
 @routes.patch(COMMENT)
 async def edit_comment(request):
-    _, comment = comment_of(request)
-    comment["body"] = (await fields_of(request))["body"]
+    repo, comment = comment_of(request)
+    repo.edit_comment(comment["id"], (await fields_of(request))["body"])
     return web.json_response(comment)
 
 
@@ -306,7 +323,10 @@ async def react(request):
 @routes.post(ISSUE + "/labels")
 async def add_labels(request):
     repo, number = issue_of(request)
-    repo.set_labels(number, repo.labels(number) + (await request.json())["labels"])
+    names = (await request.json())["labels"]
+    if repo.refused_labels.intersection(names):
+        raise refuse(web.HTTPUnprocessableEntity, "Validation Failed")
+    repo.set_labels(number, repo.labels(number) + names, by=request.app[HUB].login)
     return web.json_response(repo.issues[number]["labels"])
 
 
@@ -315,7 +335,8 @@ async def remove_label(request):
     (repo, number), name = issue_of(request), request.match_info["name"]
     if name not in repo.labels(number):
         raise refuse(web.HTTPNotFound, "Label does not exist")
-    repo.set_labels(number, [label for label in repo.labels(number) if label != name])
+    kept = [label for label in repo.labels(number) if label != name]
+    repo.set_labels(number, kept, by=request.app[HUB].login)
     return web.json_response(repo.issues[number]["labels"])
 
 

@@ -52,6 +52,10 @@ class Faults:
     def hold(self, method, path, *, commit=False):
         return self.fail(method, path, status=None, hold=True, commit=commit)
 
+    def retire_api_version(self, message="Gone"):
+        """Every call gets a 410. GitHub's wording is not documented, so this one tells nothing."""
+        return self.fail("*", "", status=410, message=message, times=float("inf"))
+
     def clear(self):
         for fault in self.planned:
             fault.released.set()

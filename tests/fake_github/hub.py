@@ -183,11 +183,11 @@ class FakeGitHub:
 
     # What people do. Each of these sends its webhook; the methods of Repo send none.
 
-    def add_repository(self, full_name="acme/gateway", installation=1):
+    def add_repository(self, full_name="acme/gateway", installation=1, **fields):
         """Grants access without a webhook. With `installation=None` the App has none."""
         if installation is not None:
             self.installations.setdefault(installation, Installation(installation))
-        repo = Repo(full_name, installation, self.url)
+        repo = Repo(full_name, installation, self.url, **fields)
         self.repos[repo.id] = repo
         return repo
 
@@ -210,6 +210,14 @@ class FakeGitHub:
         repo.full_name = full_name
         if announce:
             self.deliver("repository", self.payload(repo, "renamed"))
+
+    def change_repository(self, repo, action):
+        """`action` is archived, unarchived, privatized or publicized."""
+        if action.endswith("archived"):
+            repo.archived = action == "archived"
+        else:
+            repo.private = action == "privatized"
+        self.deliver("repository", self.payload(repo, action))
 
     def open_issue(self, repo, title, body="", *, author="reporter", **fields):
         number = repo.add_issue(title, body, author=author, **fields)
@@ -248,6 +256,12 @@ class FakeGitHub:
         pull = {"number": number, "merged": True}
         self.deliver("pull_request", self.payload(repo, "closed", pull_request=pull))
         return number
+
+    def delete_comment(self, repo, comment_id, *, sender="maintainer"):
+        number, comment = repo.find_comment(comment_id)
+        repo.delete_comment(comment_id)
+        payload = self.payload(repo, "deleted", number, sender=sender, comment=comment)
+        self.deliver("issue_comment", payload)
 
     def comment(self, repo, number, body, *, author="reporter"):
         comment = repo.add_comment(number, body, author=author)

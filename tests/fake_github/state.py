@@ -31,7 +31,12 @@ class Repo:
     installation_id: int | None
     web_url: str
     id: int = field(default_factory=next_id)
-    config: str | None = None
+    config: str | None = None  # .github/ark.yml
+    files: dict = field(default_factory=dict)  # every other path, to text or bytes
+    private: bool = False
+    archived: bool = False
+    refused_labels: set = field(default_factory=set)  # archived ones
+    events: dict = field(default_factory=dict)  # by issue number
     roles: dict = field(default_factory=lambda: {"maintainer": "maintain", "triager": "triage"})
     issues: dict = field(default_factory=dict)
     comments: dict = field(default_factory=dict)  # by issue number
@@ -44,7 +49,14 @@ class Repo:
     former_names: set = field(default_factory=set)
 
     def json(self):
-        return {"id": self.id, "full_name": self.full_name, "private": False}
+        return {
+            "id": self.id,
+            "full_name": self.full_name,
+            "private": self.private,
+            "visibility": "private" if self.private else "public",
+            "archived": self.archived,
+            "default_branch": "main",
+        }
 
     def add_issue(self, title, body="", *, author="reporter", at=None, labels=(), **fields):
         number = len(self.comments) + 1
@@ -82,13 +94,15 @@ class Repo:
         reason = "duplicate" if duplicate_of else "completed"
         self.update(number, at, state="closed", state_reason=reason, closed_at=timestamp(at))
 
-    def add_comment(self, number, body, *, author="reporter"):
+    def add_comment(self, number, body, *, author="reporter", at=None):
         comment_id = next_id()
         comment = {
             "id": comment_id,
             "body": body,
             "user": user(author),
-            "created_at": timestamp(),
+            "created_at": timestamp(at),
+            "updated_at": timestamp(at),
+            "minimized": None,
             "html_url": f"{self.issues[number]['html_url']}#issuecomment-{comment_id}",
             "reactions": {"+1": 0, "-1": 0},
         }
@@ -103,6 +117,12 @@ class Repo:
                     return number, comment
         return None, None
 
+    def edit_comment(self, comment_id, body, at=None):
+        self.find_comment(comment_id)[1].update(body=body, updated_at=timestamp(at))
+
+    def hide_comment(self, comment_id, reason="outdated"):
+        self.find_comment(comment_id)[1]["minimized"] = {"reason": reason}
+
     def delete_comment(self, comment_id):
         number, comment = self.find_comment(comment_id)
         self.comments[number].remove(comment)
@@ -111,5 +131,12 @@ class Repo:
     def labels(self, number):
         return [label["name"] for label in self.issues[number]["labels"]]
 
-    def set_labels(self, number, names):
+    def set_labels(self, number, names, *, by="maintainer"):
+        before = self.labels(number)
+        changes = [("unlabeled", name) for name in before if name not in names]
+        changes += [("labeled", name) for name in dict.fromkeys(names) if name not in before]
+        self.events.setdefault(number, []).extend(
+            {"event": event, "label": {"name": name}, "actor": user(by), "created_at": timestamp()}
+            for event, name in changes
+        )
         self.update(number, labels=[{"name": name} for name in dict.fromkeys(names)])

@@ -72,3 +72,38 @@ def test_refusals_are_told_apart(github, client, refusal, error, wait):
 def test_who_may_triage(repo, client, role, allowed):
     repo.roles["someone"] = role
     assert client.may_triage("someone") is allowed
+
+
+@pytest.mark.parametrize("message", ["Gone", "API version 2022-11-28 is not supported"])
+def test_a_retired_api_version_is_neither_a_deletion_nor_a_missing_file(github, client, message):
+    client.issue(1)  # the token outlives the version
+    github.faults.retire_api_version(message)
+    for read in (lambda: client.issue(1), lambda: client.file(".github/ark.yml")):
+        with pytest.raises(errors.VersionRetired):
+            read()
+
+
+def test_an_archived_repository_says_so(repo, client):
+    repo.archived = True
+    assert client.identity().archived
+    with pytest.raises(errors.Archived):
+        client.create_comment(1, "hello")
+
+
+def test_a_thread_tells_what_was_hidden_and_who_removed_a_label(repo, client):
+    repo.add_comment(1, "shown")
+    repo.hide_comment(repo.add_comment(1, "hidden")["id"])
+    client.add_labels(1, ["bug"])
+    repo.set_labels(1, [], by="triager")
+    assert [comment.minimized for comment in client.comments(1)] == [False, True]
+    assert [(event.event, event.label, event.actor.is_bot) for event in client.events(1)] == [
+        ("labeled", "bug", True),
+        ("unlabeled", "bug", False),
+    ]
+
+
+@pytest.mark.parametrize(("private", "content"), [(False, b"mode: label"), (True, None)])
+def test_the_owners_defaults_need_no_installation_unless_private(github, client, private, content):
+    files = {".github/ark.yaml": "mode: label"}
+    github.add_repository("acme/.github", installation=None, private=private, files=files)
+    assert client.owners_defaults().file(".github/ark.yaml") == content
