@@ -15,7 +15,6 @@ import tracemalloc
 from collections.abc import Iterator
 from pathlib import Path
 
-from classifiers.encoder.scoring import load_encoder, worth_encoding
 from classifiers.model.scoring import load_model
 from classifiers.text.passages import read
 from classifiers.values import Log, Report
@@ -29,10 +28,7 @@ PIECES = {repr(piece): piece for piece in REPEATED} | {
 
 def seconds(report: Report) -> float:
     start = time.process_time()
-    passages = read(report)
-    probabilities, strengths = load_model().score(passages)
-    if worth_encoding(report, passages, probabilities, strengths):
-        load_encoder().rescore(passages, probabilities)
+    load_model().score(read(report))
     return time.process_time() - start
 
 

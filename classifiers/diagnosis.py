@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from classifiers.encoder.scoring import load_encoder, worth_encoding
 from classifiers.logs import find_in_logs
 from classifiers.model.scoring import Model, load_model
 from classifiers.model.vectors import Floats
@@ -19,14 +18,11 @@ _QUOTE_MARGIN = 2.0
 
 
 def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
-    """Diagnoses a report that is already redacted, with the shipped models or `model` alone."""
+    """Diagnoses a report that is already redacted, with the shipped weights or `model`."""
     passages, text_model = read(report), model or load_model()
     probabilities, strengths = text_model.score(passages)
     thresholds = text_model.thresholds
     worth_review = bool(probabilities.max() >= thresholds.review)
-    if model is None and worth_encoding(report, passages, probabilities, strengths):
-        encoder = load_encoder()
-        probabilities, thresholds = encoder.rescore(passages, probabilities), encoder.thresholds
     in_logs = {finding.pattern: finding for finding in find_in_logs(report)}
     scores, findings = {}, []
     for column, pattern in enumerate(PATTERNS):

@@ -11,7 +11,6 @@ from classifiers.encoder.network import Network
 from classifiers.encoder.tokens import Tokenizer
 from classifiers.model.scoring import Thresholds, calibrated
 from classifiers.model.vectors import Floats
-from classifiers.patterns import PATTERNS
 from classifiers.text.passages import Passage, holds_chinese, language_of
 from classifiers.values import Report
 
@@ -73,8 +72,6 @@ def joined(by_text_model: Floats, log_odds: Floats, calibration: Floats) -> Floa
 def load_encoder(path: Path = SHIPPED_ENCODER) -> Encoder:
     with np.load(path) as stored:
         arrays = dict(stored)
-    if len(arrays["head.bias"]) != len(PATTERNS):
-        raise ValueError(f"{path} knows other patterns. Rebuild it with `ark train --encoder`.")
     tokenizer = Tokenizer(arrays.pop("pieces").tobytes().decode().split("\n"))
     calibration, thresholds = arrays.pop("calibration"), arrays.pop("thresholds").tolist()
     return Encoder(tokenizer, Network(arrays), calibration, Thresholds(*thresholds))

@@ -18,8 +18,8 @@ from classifiers.values import Level
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.npz")
 
-# Weights that were trained for other patterns or cues cannot be used.
-_LAYOUT = ("1", *PATTERNS, *map(" ".join, READERS), *CUES)
+# Weights that were trained for other readers or cues cannot be used.
+_LAYOUT = (*map(" ".join, READERS), *CUES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,7 @@ class Thresholds:
 
 @dataclass(frozen=True, slots=True)
 class Model:
+    patterns: tuple[str, ...]  # those that it was trained on; any other scores 0
     vocabulary: Vocabulary
     readers: tuple[Reader, ...]  # as in `READERS`
     calibration: Floats  # a weight for each of `calibration_inputs`, then a constant
@@ -54,14 +55,19 @@ class Model:
             ),
             strict=True,
         )
-        inputs = calibration_inputs(opinions, features.cues)
-        return calibrated(inputs, self.calibration), by_row[0] + features.grades / 2
+        known = [column for column, pattern in enumerate(PATTERNS) if pattern in self.patterns]
+        own = [self.patterns.index(pattern) for pattern in PATTERNS if pattern in self.patterns]
+        inputs = calibration_inputs([each[own] for each in opinions], features.cues[known])
+        probabilities, strengths = np.zeros(len(PATTERNS), np.float32), features.grades / 2
+        probabilities[known] = calibrated(inputs, self.calibration)
+        strengths[:, known] += by_row[0][:, own]
+        return probabilities, strengths.astype(np.float32)
 
     def save(self, path: Path) -> None:
         with path.open("wb") as file:
             np.savez_compressed(
                 file,
-                layout=_LAYOUT,
+                layout=("1", *self.patterns, *_LAYOUT),
                 names=np.frombuffer("\n".join(self.vocabulary.names).encode(), np.uint8),
                 rarity=self.vocabulary.rarity,
                 weights=_hundredths(np.vstack([reader.weights for reader in self.readers])).T,
@@ -91,11 +97,13 @@ def load_model(path: Path = SHIPPED_WEIGHTS) -> Model:
     """Raises OSError for a file that cannot be read, and ValueError for one that is no model."""
     try:
         with np.load(path) as stored:
-            if tuple(stored["layout"]) != _LAYOUT:
+            layout = tuple(stored["layout"].tolist())
+            if layout[-len(_LAYOUT) :] != _LAYOUT:
                 raise ValueError
             stacked = np.ascontiguousarray(stored["weights"].T) / np.float32(100)
             weights = np.split(stacked, np.cumsum(stored["widths"])[:-1])
             return Model(
+                layout[1 : -len(_LAYOUT)],
                 Vocabulary(stored["names"].tobytes().decode().split("\n"), stored["rarity"]),
                 tuple(map(Reader, weights, stored["biases"])),
                 stored["calibration"],

@@ -1,6 +1,13 @@
-"""The hazard families and their patterns. The ids are public and stored: never rename one."""
+"""The hazard patterns, one TOML file each.
 
+A file's name is the pattern's id, which is public and stored: never rename one.
+"""
+
+import math
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,59 +19,23 @@ class Pattern:
     breaks_proof_of_state: bool = False
 
 
+def _read_definitions() -> dict[str, dict[str, Any]]:
+    paths = sorted(Path(__file__).parent.glob("*.toml"))
+    files = [(path.stem, tomllib.loads(path.read_text("utf-8"))) for path in paths]
+    return dict(sorted(files, key=lambda file: file[1].get("position", math.inf)))
+
+
+# What each file holds. `classifiers.model.lexicon` reads the concepts and signatures.
+DEFINITIONS = _read_definitions()
+
 PATTERNS: dict[str, Pattern] = {
-    pattern.id: pattern
-    for pattern in (
-        Pattern(
-            "stale-handle",
-            "idempotency-boundary",
-            "A session, token or handle is still used after a reset, restart, rotation or "
-            "reconnect has retired it.",
-            breaks_proof_of_state=True,
-        ),
-        Pattern(
-            "duplicate-effect",
-            "idempotency-boundary",
-            "A side effect happens again because its work was retried, replayed, redelivered or "
-            "resumed.",
-        ),
-        Pattern(
-            "stale-lock",
-            "state-lifecycle",
-            "A lock, lease or PID file still counts as held although its owner is gone.",
-            breaks_proof_of_state=True,
-        ),
-        Pattern(
-            "orphaned-status",
-            "state-lifecycle",
-            "A record still says running, pending or busy although nothing works on it any more.",
-            breaks_proof_of_state=True,
-        ),
-        Pattern(
-            "latched-guard",
-            "state-lifecycle",
-            "A breaker, cooldown, ban or unhealthy mark does not clear once its cause has passed.",
-            breaks_proof_of_state=True,
-        ),
-        Pattern(
-            "poison-message",
-            "retry-storm",
-            "An item that can never succeed is retried rather than set aside, and may block the "
-            "items behind it.",
-        ),
-        Pattern(
-            "unbounded-retry",
-            "retry-storm",
-            "Retries, reconnects or restarts lack a cap or a backoff, or many clients make them "
-            "in step.",
-        ),
-        Pattern(
-            "overlapping-poll",
-            "retry-storm",
-            "Recurring work redoes everything each time, starts before its last run ended, or "
-            "leaves timers behind.",
-        ),
+    name: Pattern(
+        name,
+        file["family"],
+        " ".join(file["mechanism"].split()),
+        file.get("breaks-proof-of-state", False),
     )
+    for name, file in DEFINITIONS.items()
 }
 
 FAMILIES: tuple[str, ...] = tuple(dict.fromkeys(pattern.family for pattern in PATTERNS.values()))

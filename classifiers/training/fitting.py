@@ -54,7 +54,7 @@ def train(labelled: Iterable[Labelled]) -> Training:
     probabilities = calibrated(inputs, calibration)
     thresholds = thresholds_of(probabilities[held] * counted, labels, weights[held])
     return Training(
-        Model(examples.vocabulary, readers, calibration, thresholds),
+        Model(tuple(PATTERNS), examples.vocabulary, readers, calibration, thresholds),
         [judged(examples.reports[index], probabilities[index], thresholds) for index in held],
         examples,
         probabilities,

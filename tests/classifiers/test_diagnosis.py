@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifiers.diagnosis import diagnose
-from classifiers.model.scoring import load_model
 from classifiers.patterns import PATTERNS
 from classifiers.training.labelled import read_labelled
 from classifiers.values import Log, Report
@@ -85,19 +84,10 @@ def test_a_telling_log_is_enough_and_agreeing_text_adds_to_it():
 
 
 @given(st.text(), st.lists(st.text() | st.just(SYMPTOM), max_size=5).map("\n".join))
-def test_any_text_gets_eight_probabilities_and_true_quotes(title, body):
+def test_any_text_gets_a_probability_for_each_pattern_and_true_quotes(title, body):
     diagnosis = diagnose(Report(title, body))
     assert list(diagnosis.scores) == list(PATTERNS)
     assert all(0 <= score <= 1 for score in diagnosis.scores.values())
     for finding in diagnosis.findings:
         assert 1 <= len(finding.evidence) <= 3
         assert all(e.quote in {"title": title, "body": body}[e.source] for e in finding.evidence)
-
-
-@pytest.mark.parametrize(
-    ("title", "encoded"),
-    [(SYMPTOM, True), ("A typo in the README", False), ("进程崩溃后任务一直处于运行中", False)],
-)
-def test_the_encoder_reads_only_english_reports_that_look_like_a_hazard(title, encoded):
-    alone = diagnose(Report(title), load_model())
-    assert (diagnose(Report(title)).scores != alone.scores) == encoded

@@ -20,8 +20,6 @@ def test_bad_input_leaves_the_old_weights(tmp_path):
         (["few.jsonl"], "Training needs"),
         (["absent.jsonl"], "Cannot read absent.jsonl"),
         ([RETOLD, "--output", "no/folder.npz"], "--output"),
-        ([RETOLD, "--encoder", "no/folder.npz"], "--encoder"),
-        ([RETOLD, "--encoder", "weights.npz"], "different files"),
     ]:
         result = ark("train", *arguments)
         assert result.returncode != 0

@@ -7,6 +7,7 @@ import pytest
 
 from classifiers.model.lexicon import load_lexicon
 from classifiers.model.words import words_of
+from classifiers.patterns import DEFINITIONS
 
 
 def stated(sentence):
@@ -33,11 +34,8 @@ def test_signatures(sentence, patterns):
 
 
 def test_each_concept_is_defined_once_and_from_earlier_ones():
-    sources = [
-        tomllib.loads(path.read_text("utf-8"))["concepts"]
-        for path in files("classifiers.model.lexicon").iterdir()
-        if path.name.endswith(".toml")
-    ]
+    common = tomllib.loads((files("classifiers.model") / "concepts.toml").read_text("utf-8"))
+    sources = [file.get("concepts", {}) for file in (common, *DEFINITIONS.values())]
     phrases = {name: text for source in sources for name, text in source.items()}
     assert len(phrases) == sum(map(len, sources))
     position = load_lexicon().concepts.index

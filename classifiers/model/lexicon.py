@@ -1,4 +1,4 @@
-"""The concepts and symptom signatures in this folder: one file for each pattern, and one shared."""
+"""The concepts and symptom signatures of the patterns, and the concepts that they share."""
 
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -12,10 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifiers.model.phrases import Matcher
-from classifiers.patterns import PATTERNS
-
-STRENGTHS = ("says", "suggests", "hints", "against")
-FACETS = ("subject", "trigger", "symptom", "persistence", "cure")
+from classifiers.patterns import DEFINITIONS, PATTERNS
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +27,7 @@ class Lexicon:
         senses = files["common"]["other-senses"]
         phrases = dict(senses)
         for file in files.values():
-            phrases |= file["concepts"]
+            phrases |= file.get("concepts", {})
         deniable = [name for file in files.values() for name in file.get("deniable", ())]
         self.concepts = tuple(phrases)
         self.matcher = Matcher(phrases, senses, deniable)
@@ -62,12 +59,12 @@ def _table(columns: Sequence[Sequence[int]]) -> NDArray[Any]:
 
 
 def _signatures(pattern: str, file: dict[str, Any]) -> Iterator[Signature]:
-    for strength in STRENGTHS:
-        yield from (Signature(pattern, strength, rule) for rule in file["signatures"][strength])
-    yield from (Signature(pattern, facet, file["facets"][facet]) for facet in FACETS)
+    for strength, rules in file.get("signatures", {}).items():
+        yield from (Signature(pattern, strength, rule) for rule in rules)
+    yield from (Signature(pattern, facet, rule) for facet, rule in file.get("facets", {}).items())
 
 
 @cache
 def load_lexicon() -> Lexicon:
-    paths = (Path(__file__).with_name(f"{name}.toml") for name in ("common", *PATTERNS))
-    return Lexicon({path.stem: tomllib.loads(path.read_text("utf-8")) for path in paths})
+    common = tomllib.loads(Path(__file__).with_name("concepts.toml").read_text("utf-8"))
+    return Lexicon({"common": common, **DEFINITIONS})
