@@ -44,25 +44,51 @@ class Report:
     logs: tuple[Log, ...] = ()
 
 
+Trigger = Literal["restart", "start", "reset", "time-out", "retry", "error"]
+
+
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """What the shape of a log shows. A template puts it into words."""
+    """What a log or a listing shows, and no more. A template puts it into words."""
 
     kind: Literal[
-        "same-failure",  # `subject` failed `count` times in `seconds` with one error
-        "flat-retries",  # `count` retries in `seconds`, `gap_seconds` apart, with no backoff
-        "endless-retries",  # `count` retries in `seconds` that back off but never end
-        "overlapping-runs",  # `count` runs (of `subject`) began before the last one finished
-        "repeated-effect",  # request `subject` took effect `count` times
-        "same-pid",  # PID `subject` holds a lock on both sides of a restart
-        "same-handle",  # handle `subject` was rejected `count` times after a restart or reset
-        "still-running",  # `subject` is still called running `count` times after a restart
-        "guard-stays-shut",  # a guard refused `count` times in `seconds` and never reopened
+        "same-failure",  # item `subject` failed `count` times in `seconds` with one message
+        "same-retry",  # item `subject` was retried `count` times; no error is shown
+        "flat-retries",  # `count` retries in `seconds`, `gap_seconds` apart
+        "endless-retries",  # `count` retries in `seconds`, with growing gaps
+        "repeated-line",  # one message stands `count` times in `seconds`, `gap_seconds` apart
+        "restart-count",  # a supervisor's restart counter (for `subject`) is at `count`
+        "attempt-count",  # an attempt or delivery counter (for item `subject`) is at `count`
+        "failure-count",  # the line itself says that it happened `count` times in `seconds`
+        "overlapping-runs",  # `count` runs began before the last one was logged as finished
+        "repeated-effect",  # one effect is logged `count` times for `subject`
+        "repeated-delivery",  # `subject` was handed to a worker `count` times
+        "same-pid",  # PID `subject` is seen before a restart, and holds the lock after it
+        "own-pid",  # the lock names PID `subject`, which is the refused process's own
+        "dead-holder",  # the lock names PID `subject`, which the log says is gone
+        "lock-refused",  # a lock (of PID `subject`) was refused `count` times
+        "same-handle",  # handle `subject` was rejected `count` times
+        "still-running",  # `subject` is called running `count` times
+        "guard-stays-shut",  # a guard refused `count` times in `seconds`; no reopening is logged
+        "dropped-work",  # `count` lines say that accepted work (`subject`) was dropped
+        "unfinished-work",  # `subject` was accepted, and is not mentioned after a restart
+        "missed-run",  # `count` lines say that a scheduled run was missed
+        "no-progress",  # `count` lines say that a worker makes no progress (for `seconds`)
+        "dead-loop",  # a loop or consumer ended on an error, and no new start is logged
+        "defunct-processes",  # `count` defunct processes (of `subject`) under parent `pid`
+        "reparented-processes",  # `count` processes of `subject` whose parent is PID 1
+        "piled-up-processes",  # `count` processes, containers or sockets of `subject`
+        "rejected-history",  # a saved record was rejected `count` times
+        "half-written-history",  # the same, for a record that lacks its other half
     ]
     count: int
     subject: str | None = None  # the log's own words, such as "update 8841"
     seconds: float | None = None
     gap_seconds: float | None = None
+    trigger: Trigger | None = None  # what the log shows before it; see `Evidence.is_trigger`
+    pid: int | None = None  # of a lock's holder, or of the parent of defunct processes
+    status: int | None = None  # the HTTP status of what fails
+    permanent: bool = False  # the error is one that no retry can cure
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +98,7 @@ class Evidence:
     line: int | None = None
     observation: Observation | None = None
     url: str | None = None  # of the comment that holds the quote, or the log with it
+    is_trigger: bool = False  # the line of a log that shows the observation's `trigger`
 
 
 @dataclass(frozen=True, slots=True)

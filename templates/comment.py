@@ -44,6 +44,7 @@ def _in_words(observation: Observation, say: Wording) -> Markup:
         f"observation.{observation.kind}",
         count=observation.count,
         subject=observation.subject,
+        trigger=observation.trigger,
         span=_duration(observation.seconds, say),
         gap=_duration(observation.gap_seconds, say),
     )

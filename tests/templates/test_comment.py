@@ -82,15 +82,15 @@ def test_proof_of_state_is_stated_once_where_it_applies(patterns, times):
     [
         (
             Observation("same-failure", 214, "update 8841", 10_800),
-            "update 8841 failed 214 times in 3 h with the same error — app.log, line 212",
+            "update 8841 failed 214 times in 3 h with the same message — app.log, line 212",
         ),
         (
             Observation("flat-retries", 1200, None, 300, 0.25),
             "1,200 retries in 5 min, 250 ms apart",
         ),
-        (Observation("endless-retries", 90, seconds=260_000), "90 retries in 3 days that back off"),
-        (Observation("repeated-effect", 2, "order 5"), "order 5 took effect twice"),
-        (Observation("guard-stays-shut", 9, seconds=45.2), "refused work 9 times in 45 s and"),
+        (Observation("endless-retries", 90, seconds=260_000), "90 retries in 3 days, with growing"),
+        (Observation("repeated-effect", 2, "order 5"), "is logged twice for order 5"),
+        (Observation("guard-stays-shut", 9, seconds=45.2), "refused work 9 times in 45 s, and"),
     ],
 )
 def test_an_observation_is_put_into_words(observation, words):
@@ -101,7 +101,7 @@ def test_an_observation_is_put_into_words(observation, words):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_observation_reads_well_with_and_without_its_details(kind, language):
     bare = observed(Observation(kind, 17), language)
-    full = observed(Observation(kind, 17, "job 4", 60, 2), language)
+    full = observed(Observation(kind, 17, "job 4", 60, 2, "restart"), language)
 
     assert "job 4" in full
     assert not any(slip in text for text in (bare, full) for slip in ("None", "**", "…", ", ,"))
