@@ -2,17 +2,18 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
 import uuid
 from pathlib import Path
 
+import psutil
 from sqlalchemy import inspect, text
 
 from bot.store.database import open_database
 from bot.store.jobs import JobStore
+from tests.forking import Forked, ark_main, run_ark
 
 PROJECT = Path(__file__).parents[1]
 PATIENCE = 90
@@ -40,14 +41,22 @@ def eventually(condition, patience=PATIENCE, every=0.02):
 
 
 class ArkProcess:
-    def __init__(self, settings, folder, *, timing=None, github=None):
-        """Without `timing` this is `ark serve` itself. `github` gets the webhook's address."""
+    def __init__(self, settings, folder, *, timing=None, github=None, fresh=False):
+        """Without `timing` this is `ark serve` itself. `github` gets the webhook's address.
+
+        With `fresh` it starts in a new interpreter, which costs seconds, and is not forked.
+        """
         self.settings = {"ARK_PORT": "0", **settings}
-        self.folder, self.timing, self.github = Path(folder), timing, github
+        self.folder, self.timing, self.github, self.fresh = Path(folder), timing, github, fresh
         self.log_file = self.folder / f"ark-{uuid.uuid4().hex}.log"
         self.process = self.url = self._database = None
 
     def launch(self, prefix=()):
+        if not (self.fresh or prefix):
+            main = (ark_main, ["serve"]) if self.timing is None else (_serve, [self.timing])
+            logs = {"stdout": self.log_file, "stderr": self.log_file}
+            self.process = Forked(*main, env=self._environment(), cwd=self.folder, **logs)
+            return
         entry = ["bot", "serve"] if self.timing is None else [__name__, json.dumps(self.timing)]
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(
@@ -57,7 +66,6 @@ class ArkProcess:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,
             )
 
     def start(self, prefix=()):
@@ -72,8 +80,11 @@ class ArkProcess:
 
     def kill(self):
         if self.process and self.process.poll() is None:
-            os.killpg(self.process.pid, signal.SIGKILL)
+            # Under a prefix, ARK is a child. It must have let go of its locks too.
+            children = psutil.Process(self.process.pid).children()
+            self.process.kill()
             self.process.wait()
+            eventually(lambda: all(map(_ended, children)))
 
     def stop(self):
         self.process.terminate()
@@ -86,15 +97,7 @@ class ArkProcess:
 
     def command(self, *arguments):
         """Another `ark` command, with the same settings and in the same folder."""
-        return subprocess.run(
-            [sys.executable, "-m", "bot", *arguments],
-            env=self._environment(),
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE,
-            check=False,
-        )
+        return run_ark(arguments, env=self._environment(), cwd=self.folder)
 
     def log(self):
         return self.log_file.read_text(encoding="utf-8") if self.log_file.exists() else ""
@@ -141,11 +144,22 @@ class ArkProcess:
         return inherited | {"PYTHONPATH": str(PROJECT)} | self.settings
 
 
-if __name__ == "__main__":
+def _ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
+    except psutil.NoSuchProcess:
+        return True
+
+
+def _serve(timing):
     from bot.config.credentials import Credentials
     from bot.config.settings import load_settings
     from bot.config.timing import Timing
     from bot.service.server import run_server
 
     loaded = load_settings()
-    run_server(loaded, Credentials.from_settings(loaded), Timing(**json.loads(sys.argv[1])))
+    run_server(loaded, Credentials.from_settings(loaded), Timing(**timing))
+
+
+if __name__ == "__main__":
+    _serve(json.loads(sys.argv[1]))

@@ -39,7 +39,9 @@ def rig(postgres: str | None, *, installations: int, replicas: int = 1) -> Itera
         if postgres:
             settings["ARK_DATABASE_URL"] = stack.enter_context(_scratch_database(postgres))
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        processes = [ArkProcess(settings, folder, github=github) for _ in range(replicas)]
+        processes = [
+            ArkProcess(settings, folder, github=github, fresh=True) for _ in range(replicas)
+        ]
         for process in processes:
             stack.callback(process.close)
             process.start().settle()

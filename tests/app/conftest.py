@@ -13,13 +13,12 @@ def new_ark(github, tmp_path):
     """Makes processes that are not started yet. `timing=None` is `ark serve` itself."""
     made = []
 
-    def make(database_url=None, *, timing=QUICK, settings=None, **waits):
+    def make(database_url=None, *, timing=QUICK, settings=None, fresh=False, **waits):
         environment = github.settings() | (settings or {})
         if database_url:
             environment["ARK_DATABASE_URL"] = database_url
-        made.append(
-            ArkProcess(environment, tmp_path, timing=timing and timing | waits, github=github)
-        )
+        options = {"timing": timing and timing | waits, "fresh": fresh or timing is None}
+        made.append(ArkProcess(environment, tmp_path, github=github, **options))
         return made[-1]
 
     yield make

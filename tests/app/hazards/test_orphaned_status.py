@@ -33,7 +33,7 @@ def test_an_upgrade_finishes_the_old_versions_jobs(github, repo, ark, new_ark, t
     engine = tmp_path / "bot" / "jobs" / "engine.py"
     call = "            step(job_id, round_)\n"
     engine.write_text(engine.read_text().replace(call, f'{call}            log.info("upgraded")\n'))
-    upgraded = new_ark().start()
+    upgraded = new_ark(fresh=True).start()
     upgraded.settle()
     assert len(github.ark_comments(repo, number)) == 1
     assert eventually(lambda: upgraded.logged("upgraded"))

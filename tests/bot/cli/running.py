@@ -5,8 +5,11 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
+
+from tests.forking import run_ark
 
 ARK = [sys.executable, "-m", "bot"]
 
@@ -19,14 +22,11 @@ LOCK_BODY = (
 
 
 def ark(*arguments, stdin="", **environment):
-    return subprocess.run(
-        [*ARK, *arguments],
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | environment,
-        timeout=120,
-    )
+    env = os.environ | environment
+    if any(name.startswith("PYTHON") for name in environment):  # only a new interpreter reads those
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": 120}
+        return subprocess.run([*ARK, *arguments], input=stdin, env=env, **options)
+    return run_ark(arguments, env=env, cwd=Path.cwd(), stdin=stdin)
 
 
 def ark_json(*arguments, **options):
