@@ -11,14 +11,13 @@ from functools import cache
 from itertools import islice
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+
+from classifiers.text.markdown import TooTangled, block_parser
 
 COMMANDS = ("diagnose", "confirm", "dismiss", "set", "digest", "help")
 MAX_COMMANDS = 5
 
-# Quotes can be arranged so that the parser visits each line once for every other line.
-_MAX_LINE_VISITS = 140_000
 
 _MARK = "\ue000"
 _COMMAND_LINE = re.compile(r"^([ \t]*+)/ark(?!\S)(.*)", re.IGNORECASE | re.MULTILINE)
@@ -36,10 +35,6 @@ _PUNCTUATION = ".;:!?…。；：！？"
 class Command:
     name: str  # as typed, so not always one of COMMANDS
     arguments: tuple[str, ...] = ()
-
-
-class _TooTangled(Exception):
-    pass
 
 
 def parse_commands(text: str) -> tuple[Command, ...]:
@@ -78,8 +73,8 @@ def _typed_lines(text: str) -> Iterator[str]:
     if not lines:
         return
     try:
-        html = _markdown().render(marked, {"visits": 0})
-    except _TooTangled:
+        html = _markdown().render(marked)
+    except TooTangled:
         return
     depth = 0
     for match in _RENDERED.finditer(html):
@@ -92,22 +87,9 @@ def _typed_lines(text: str) -> Iterator[str]:
 @cache
 def _markdown() -> MarkdownIt:
     """Only the rules that decide where a line ends up. Links and entities hide nothing."""
-    markdown = MarkdownIt("zero", {"html": True}).enable(
-        ["blockquote", "code", "fence", "heading", "hr", "html_block", "lheading", "list"]
-    )
-    markdown.enable(["backticks", "escape", "newline"])
+    markdown = block_parser("html_block", "lheading", "backticks", "escape", "newline")
     markdown.inline.ruler.push("hiding_html", _hiding_html)
-    markdown.block.ruler.before(
-        "code", "budget", _count_visit, {"alt": ["blockquote", "paragraph"]}
-    )
     return markdown
-
-
-def _count_visit(state: StateBlock, _start: int, _end: int, _silent: bool) -> bool:
-    state.env["visits"] += 1
-    if state.env["visits"] > _MAX_LINE_VISITS:
-        raise _TooTangled
-    return False
 
 
 def _hiding_html(state: StateInline, silent: bool) -> bool:

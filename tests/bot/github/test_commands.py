@@ -90,3 +90,9 @@ def test_a_fence_hides_anything(pieces):
 
 def test_without_commands_keeps_the_other_lines_in_place():
     assert without_commands("a\n/ARK set stale-lock\n/arkansas") == "a\n\n/arkansas"
+
+
+@pytest.mark.parametrize("depth", [10, 50])
+def test_a_command_after_a_deeply_nested_list(depth):
+    nested = "".join(f"{'  ' * level}- item\n" for level in range(depth))
+    assert [one.name for one in parse_commands(f"{nested}\n/ark diagnose")] == ["diagnose"]
