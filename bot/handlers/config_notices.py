@@ -4,32 +4,30 @@ from contextlib import suppress
 
 from bot.github import errors, markers
 from bot.handlers.posting import Poster, same_text
-from bot.handlers.visits import Visits
+from bot.handlers.repositories import Repositories
+from bot.handlers.routing import Router
 from bot.store.jobs import Job
-from bot.store.repositories import RepositoryStore
+from bot.store.store import Store
 from templates.replies import render_config_problems
 
+router = Router()
 
-class ConfigNotices:
-    def __init__(self, repositories: RepositoryStore, visits: Visits, poster: Poster) -> None:
-        self._repositories = repositories
-        self._visits = visits
-        self._poster = poster
 
-    def on_change(self, job: Job) -> None:
-        visit = self._visits.to_repository(job)
-        known = self._repositories.get(visit.id)
-        problems = [(line, text) for line, text in (known and known.config_problems) or ()]
-        with suppress(errors.Gone):  # the repository has its issues switched off
-            notice = self._poster.find_issue(visit, markers.CONFIG)
-            if not problems:
-                if notice and notice.state == "open":
-                    visit.github.edit_issue(notice.number, state="closed")
-                return
-            title, body = render_config_problems(visit.language, problems)
-            if notice is None:
-                self._poster.open_issue(visit, markers.CONFIG, title, body)
-                return
-            text = markers.marked(markers.CONFIG, body)
-            if notice.state == "closed" or not same_text(notice.body, text):
-                visit.github.edit_issue(notice.number, body=text, state="open")
+@router.job("config-notice")
+def update_notice(job: Job, store: Store, repositories: Repositories, poster: Poster) -> None:
+    repository = repositories.of(job)
+    known = store.repositories.get(repository.id)
+    problems = [(line, text) for line, text in (known and known.config_problems) or ()]
+    with suppress(errors.Gone):  # the repository has its issues switched off
+        notice = poster.find_issue(repository, markers.CONFIG)
+        if not problems:
+            if notice and notice.state == "open":
+                repository.github.edit_issue(notice.number, state="closed")
+            return
+        title, body = render_config_problems(repository.language, problems)
+        if notice is None:
+            poster.open_issue(repository, markers.CONFIG, title, body)
+            return
+        text = markers.marked(markers.CONFIG, body)
+        if notice.state == "closed" or not same_text(notice.body, text):
+            repository.github.edit_issue(notice.number, body=text, state="open")

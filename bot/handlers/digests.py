@@ -7,10 +7,12 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from bot.config.repository import DigestConfig
+from bot.config.settings import Settings
 from bot.config.timing import DAY, Timing
 from bot.github import errors, markers
 from bot.handlers.posting import Poster
-from bot.handlers.visits import Visit, Visits, stored_config
+from bot.handlers.repositories import ConfiguredRepository, Repositories, stored_config
+from bot.handlers.routing import Router
 from bot.jobs import kinds
 from bot.jobs.interruptions import Postponed
 from bot.store.jobs import Job
@@ -22,6 +24,8 @@ from templates.digest import render_digest
 
 MAX_LATE_WEEKS = 4
 MAX_COMMENTS_POLLED = 200  # reactions have no webhook, so each costs a call
+
+router = Router()
 
 
 def due_at(week: Week, schedule: DigestConfig) -> datetime:
@@ -41,44 +45,18 @@ def due_weeks(known: KnownRepository, schedule: DigestConfig, now: datetime) -> 
 
 
 class Digests:
-    def __init__(
-        self, store: Store, visits: Visits, poster: Poster, web_url: str, timing: Timing
-    ) -> None:
+    def __init__(self, store: Store, poster: Poster, settings: Settings) -> None:
         self._store = store
-        self._visits = visits
         self._poster = poster
-        self._web_url = web_url
-        self._timing = timing
+        self._web_url = settings.github_web_url
 
-    def on_sweep(self, _job: Job) -> None:
-        now = datetime.now(UTC)
-        for known in self._store.repositories.all():
-            weeks = list(due_weeks(known, stored_config(known).digest, now))
-            if weeks and known.installation_id:
-                place = kinds.Place(known.installation_id, known.id, known.full_name)
-                self._store.jobs.add(kinds.digest(place, weeks[-1]))
-
-    def on_digest(self, job: Job) -> None:
-        week = Week.parse(job.arguments["week"])
-        self._wait_for_index(job, week)
-        visit = self._visits.to_repository(job)
-        schedule, now = visit.config.digest, datetime.now(UTC)
-        if due_at(week, schedule) > now:
-            raise Postponed(due_at(week, schedule).timestamp(), "the schedule has changed")
-        known = self._store.repositories.get(visit.id)
-        for due in due_weeks(known, schedule, now) if known else ():
-            if schedule.enabled and visit.config.mode != "off":
-                with suppress(errors.Gone):  # the repository has its issues switched off
-                    self._post(visit, due)
-            self._store.repositories.update(visit.id, digest_week=str(due))
-
-    def build(self, visit: Visit, week: Week) -> Digest:
-        zone, store = visit.config.digest.zone, self._store
+    def build(self, repository: ConfiguredRepository, week: Week) -> Digest:
+        zone, store = repository.config.digest.zone, self._store
         start, end = week.start(zone), week.end(zone)
-        cases = {case.number: case for case in store.cases.hazards(visit.id)}
+        cases = {case.number: case for case in store.cases.hazards(repository.id)}
         returned = {case.recurrence_of for case in cases.values() if case.recurrence_of}
-        cases |= store.cases.get(visit.id, returned)
-        ignored = visit.config.ignore_patterns
+        cases |= store.cases.get(repository.id, returned)
+        ignored = repository.config.ignore_patterns
         counted = [
             case
             if case.verdict
@@ -89,48 +67,79 @@ class Digests:
             )
             for case in cases.values()
         ]
-        opened = store.cases.count_opened(visit.id, start, end)
+        opened = store.cases.count_opened(repository.id, start, end)
         return build_digest(
-            counted, week, zone, opened=opened, record=self._record(visit, start, end)
+            counted, week, zone, opened=opened, record=self._record(repository, start, end)
         )
 
-    def render(self, visit: Visit, digest: Digest, language: Language) -> tuple[str, str]:
-        tracker = Tracker(visit.place.full_name, self._web_url)
+    def render(
+        self, repository: ConfiguredRepository, digest: Digest, language: Language
+    ) -> tuple[str, str]:
+        tracker = Tracker(repository.place.full_name, self._web_url)
         return render_digest(digest, tracker=tracker, language=language)
 
-    def _wait_for_index(self, job: Job, week: Week) -> None:
-        """After downtime the week's issues may not be indexed yet. Waits a day at most."""
-        place = kinds.place_of(job)
-        known = self._store.repositories.get(place.repository_id)
-        if known is None or time.time() > job.created_at + DAY:
-            return
-        config = stored_config(known)
-        is_current = known.synced_at and known.synced_at >= week.end(config.digest.zone)
-        if config.mode != "off" and not is_current:
-            self._store.jobs.add(replace(kinds.history(place), id=f"history-for-{job.id}"))
-            waited = time.time() - job.created_at
-            raise Postponed(time.time() + self._timing.first_retry + waited / 4, "index is behind")
-
-    def _post(self, visit: Visit, week: Week) -> None:
+    def post(self, repository: ConfiguredRepository, week: Week) -> None:
         marker = markers.digest_of(week)
-        posted = self._poster.find_issue(visit, marker)
+        posted = self._poster.find_issue(repository, marker)
         if posted is None:
-            digest = self.build(visit, week)
+            digest = self.build(repository, week)
             if digest.is_empty:
                 return
-            title, body = self.render(visit, digest, visit.language)
-            posted = self._poster.open_issue(visit, marker, title, body)
-        for issue in list(visit.github.issues_by(visit.login, state="open")):
+            title, body = self.render(repository, digest, repository.language)
+            posted = self._poster.open_issue(repository, marker, title, body)
+        for issue in list(repository.github.issues_by(repository.login, state="open")):
             if markers.is_digest(markers.marker_of(issue.body)) and issue.number < posted.number:
-                visit.github.edit_issue(issue.number, state="closed")
+                repository.github.edit_issue(issue.number, state="closed")
 
-    def _record(self, visit: Visit, start: datetime, end: datetime) -> Record:
-        verdicts = self._store.verdicts.count(visit.id, start, end)
+    def _record(self, repository: ConfiguredRepository, start: datetime, end: datetime) -> Record:
+        verdicts = self._store.verdicts.count(repository.id, start, end)
         up = down = 0
         for comment_id in self._store.posts.results(
-            visit.id, markers.DIAGNOSIS, start, end, MAX_COMMENTS_POLLED
+            repository.id, markers.DIAGNOSIS, start, end, MAX_COMMENTS_POLLED
         ):
             with suppress(errors.NotFound, errors.Moved):
-                comment = visit.github.comment(comment_id)
+                comment = repository.github.comment(comment_id)
                 up, down = up + comment.thumbs_up, down + comment.thumbs_down
         return Record(verdicts.get("confirmed", 0), verdicts.get("dismissed", 0), up, down)
+
+
+@router.job("digests")
+def queue_due_digests(_job: Job, store: Store) -> None:
+    now = datetime.now(UTC)
+    for known in store.repositories.all():
+        weeks = list(due_weeks(known, stored_config(known).digest, now))
+        if weeks and known.installation_id:
+            place = kinds.Place(known.installation_id, known.id, known.full_name)
+            store.jobs.add(kinds.digest(place, weeks[-1]))
+
+
+@router.job("digest")
+def post_due_digests(
+    job: Job, store: Store, repositories: Repositories, digests: Digests, timing: Timing
+) -> None:
+    week = Week.parse(job.arguments["week"])
+    _wait_for_index(job, week, store, timing)
+    repository = repositories.of(job)
+    schedule, now = repository.config.digest, datetime.now(UTC)
+    if due_at(week, schedule) > now:
+        raise Postponed(due_at(week, schedule).timestamp(), "the schedule has changed")
+    known = store.repositories.get(repository.id)
+    for due in due_weeks(known, schedule, now) if known else ():
+        if schedule.enabled and repository.config.mode != "off":
+            with suppress(errors.Gone):  # the repository has its issues switched off
+                digests.post(repository, due)
+        store.repositories.update(repository.id, digest_week=str(due))
+
+
+def _wait_for_index(job: Job, week: Week, store: Store, timing: Timing) -> None:
+    """After downtime the week's issues may not be indexed yet. Waits a day at most."""
+    place = kinds.place_of(job)
+    known = store.repositories.get(place.repository_id)
+    if known is None or time.time() > job.created_at + DAY:
+        return
+    config = stored_config(known)
+    is_current = known.synced_at and known.synced_at >= week.end(config.digest.zone)
+    if config.mode != "off" and not is_current:
+        store.jobs.add(replace(kinds.history(place), id=f"history-for-{job.id}"))
+        waited = time.time() - job.created_at
+        raise Postponed(time.time() + timing.first_retry + waited / 4, "index is behind")

@@ -2,9 +2,11 @@
 
 import time
 
-from bot.config.timing import MINUTE
+from bot.config.timing import MINUTE, Timing
 from bot.github import errors
-from bot.handlers.visits import Visit, Visits
+from bot.github.events import IssueEvent, PullEvent, RepositoryEvent
+from bot.handlers.repositories import Repositories
+from bot.handlers.routing import Router, place_of
 from bot.index.syncing import Sync, sync_lock
 from bot.jobs import kinds
 from bot.jobs.access import Access
@@ -15,43 +17,57 @@ from bot.store.store import Store
 
 RESERVED_QUOTA = 0.25  # of an installation's hourly calls, for new issues
 
+router = Router()
 
-class History:
-    def __init__(self, store: Store, sync: Sync, visits: Visits, access: Access) -> None:
-        self._store = store
-        self._sync = sync
-        self._visits = visits
-        self._access = access
 
-    def on_sync(self, job: Job) -> None:
-        quota = self._access.quota(job.installation_id)
-        if quota and quota.remaining < quota.limit * RESERVED_QUOTA:
-            raise Postponed(quota.resets_at, "the rest of the quota is for new issues")
-        repository_id = kinds.place_of(job).repository_id
-        with try_lock(self._store.database, sync_lock(repository_id)) as free:
-            if not free:
-                raise Postponed(time.time() + MINUTE, "`ark backfill` is at work")
-            try:
-                self._sync_page(self._visits.to_repository(job))
-            except errors.Gone:
-                pass  # the repository has its issues switched off
-            except errors.NotFound:
-                self._store.jobs.add(kinds.installation(job.installation_id))
-                raise
+@router.event("pull_request", "closed", "edited")
+def on_pull_request(event: PullEvent, _timing: Timing) -> Job | None:
+    return kinds.issue(place_of(event), event.number, "index") if event.merged else None
 
-    def on_issue_gone(self, job: Job) -> None:
-        here = (kinds.place_of(job).repository_id, job.arguments["number"])
-        moved_to = job.arguments["moved_to"]
-        if moved_to and (home := self._store.repositories.get(moved_to[0])):
-            self._store.move_issue(here, (home.id, moved_to[1]))
-            if home.installation_id:
-                place = kinds.Place(home.installation_id, home.id, home.full_name)
-                self._store.jobs.add(kinds.issue(place, moved_to[1], "refresh"))
-        self._store.purge_issue(*here)
 
-    def _sync_page(self, visit: Visit) -> None:
-        known = self._store.repositories.get(visit.id)
-        if known is None or visit.config.mode == "off":
-            return
-        if self._sync.step(known, visit.github, visit.config).next_url:
-            self._store.jobs.add(kinds.history(visit.place))
+@router.event("repository", "renamed", "transferred", "unarchived")
+def on_repository_changed(event: RepositoryEvent, _timing: Timing) -> Job:
+    return kinds.history(place_of(event))  # which starts by asking for the current name
+
+
+@router.job("history")
+def sync_page(
+    job: Job, store: Store, sync: Sync, repositories: Repositories, access: Access
+) -> None:
+    quota = access.quota(job.installation_id)
+    if quota and quota.remaining < quota.limit * RESERVED_QUOTA:
+        raise Postponed(quota.resets_at, "the rest of the quota is for new issues")
+    with try_lock(store.database, sync_lock(kinds.place_of(job).repository_id)) as free:
+        if not free:
+            raise Postponed(time.time() + MINUTE, "`ark backfill` is at work")
+        try:
+            repository = repositories.of(job)
+            known = store.repositories.get(repository.id)
+            if known is None or repository.config.mode == "off":
+                return
+            if sync.step(known, repository.github, repository.config).next_url:
+                store.jobs.add(kinds.history(repository.place))
+        except errors.Gone:
+            pass  # the repository has its issues switched off
+        except errors.NotFound:
+            store.jobs.add(kinds.installation(job.installation_id))
+            raise
+
+
+@router.event("issues", "deleted", "transferred")
+def on_issue_gone(event: IssueEvent, _timing: Timing) -> Job:
+    home, number = event.new_repository_id, event.new_number
+    moved_to = (home, number) if home and number else None
+    return kinds.issue_gone(place_of(event), event.issue.number, moved_to)
+
+
+@router.job("issue-gone")
+def forget_issue(job: Job, store: Store) -> None:
+    here = (kinds.place_of(job).repository_id, job.arguments["number"])
+    moved_to = job.arguments["moved_to"]
+    if moved_to and (home := store.repositories.get(moved_to[0])):
+        store.move_issue(here, (home.id, moved_to[1]))
+        if home.installation_id:
+            place = kinds.Place(home.installation_id, home.id, home.full_name)
+            store.jobs.add(kinds.issue(place, moved_to[1], "refresh"))
+    store.purge_issue(*here)

@@ -13,17 +13,21 @@ from typing import TypeVar
 
 from bot.config.timing import Timing
 from bot.github import errors
+from bot.github.events import CommentEvent, IssueEvent
 from bot.github.markers import marked, marker_of
 from bot.github.models import Comment, Issue
-from bot.handlers.visits import Visit
+from bot.handlers.repositories import ConfiguredRepository, Repositories
+from bot.handlers.routing import Router, place_of
 from bot.jobs import kinds
 from bot.jobs.interruptions import Paused, Postponed
-from bot.store.jobs import JobStore
-from bot.store.posts import Post, PostKey, PostStore
+from bot.store.jobs import Job
+from bot.store.posts import Post, PostKey
+from bot.store.store import Store
 
 RECENT_OWN_ISSUES = 100
 
 Posted = TypeVar("Posted", Comment, Issue)
+router = Router()
 
 
 @dataclass(frozen=True)
@@ -33,64 +37,71 @@ class Conversation:
     listed_at: float
 
 
-def read_conversation(visit: Visit, number: int) -> Conversation:
+def read_conversation(repository: ConfiguredRepository, number: int) -> Conversation:
     listed_at = time.time()
-    return Conversation(number, visit.github.comments(number), listed_at)
+    return Conversation(number, repository.github.comments(number), listed_at)
 
 
 class Poster:
-    def __init__(self, posts: PostStore, jobs: JobStore, timing: Timing) -> None:
-        self._posts = posts
-        self._jobs = jobs
+    def __init__(self, store: Store, timing: Timing) -> None:
+        self._posts = store.posts
+        self._jobs = store.jobs
         self._settles = timing.post_settles
 
-    def has_on_record(self, repository_id: int, number: int, marker: str, seen: int | None) -> bool:
-        record = self._posts.get(PostKey(repository_id, number, marker))
-        return record is not None and seen is not None and record.result == seen
-
-    def find_comment(self, visit: Visit, conversation: Conversation, marker: str) -> Comment | None:
-        key = PostKey(visit.id, conversation.number, marker)
-        ours = [one for one in conversation.comments if _is_ours(visit, one, marker)]
-        kept, surplus = self._choose(key, ours, conversation.listed_at, visit.github.comment)
+    def find_comment(
+        self, repository: ConfiguredRepository, conversation: Conversation, marker: str
+    ) -> Comment | None:
+        key = PostKey(repository.id, conversation.number, marker)
+        ours = [one for one in conversation.comments if _is_ours(repository, one, marker)]
+        kept, surplus = self._choose(key, ours, conversation.listed_at, repository.github.comment)
         for comment in surplus:
             with suppress(errors.NotFound):
-                visit.github.delete_comment(comment.id)
+                repository.github.delete_comment(comment.id)
         return kept
 
     def write_comment(
-        self, visit: Visit, number: int, marker: str, body: str, existing: Comment | None
+        self,
+        repository: ConfiguredRepository,
+        number: int,
+        marker: str,
+        body: str,
+        existing: Comment | None,
     ) -> Comment:
         text = marked(marker, body)
         if existing:
             if same_text(existing.body, text):
                 return existing
             with suppress(errors.NotFound):  # deleted this very moment
-                visit.github.edit_comment(existing.id, text)
+                repository.github.edit_comment(existing.id, text)
                 return existing
-        key = PostKey(visit.id, number, marker)
-        return self._send(visit, key, lambda: visit.github.create_comment(number, text))
+        key = PostKey(repository.id, number, marker)
+        return self._send(repository, key, lambda: repository.github.create_comment(number, text))
 
-    def reply(self, visit: Visit, conversation: Conversation, marker: str, body: str) -> None:
-        if self.find_comment(visit, conversation, marker) is None:
-            self.write_comment(visit, conversation.number, marker, body, None)
+    def reply(
+        self, repository: ConfiguredRepository, conversation: Conversation, marker: str, body: str
+    ) -> None:
+        if self.find_comment(repository, conversation, marker) is None:
+            self.write_comment(repository, conversation.number, marker, body, None)
 
-    def find_issue(self, visit: Visit, marker: str) -> Issue | None:
+    def find_issue(self, repository: ConfiguredRepository, marker: str) -> Issue | None:
         listed_at = time.time()
-        recent = islice(visit.github.issues_by(visit.login), RECENT_OWN_ISSUES)
-        ours = [issue for issue in recent if _is_ours(visit, issue, marker)]
-        key = PostKey(visit.id, 0, marker)
-        kept, surplus = self._choose(key, ours, listed_at, visit.github.issue)
+        recent = islice(repository.github.issues_by(repository.login), RECENT_OWN_ISSUES)
+        ours = [issue for issue in recent if _is_ours(repository, issue, marker)]
+        key = PostKey(repository.id, 0, marker)
+        kept, surplus = self._choose(key, ours, listed_at, repository.github.issue)
         for issue in surplus:
             # An App cannot delete an issue. Without its marker it is not found again.
-            visit.github.edit_issue(
+            repository.github.edit_issue(
                 issue.number, state="closed", state_reason="not_planned", body=""
             )
         return kept
 
-    def open_issue(self, visit: Visit, marker: str, title: str, body: str) -> Issue:
-        key = PostKey(visit.id, 0, marker)
+    def open_issue(
+        self, repository: ConfiguredRepository, marker: str, title: str, body: str
+    ) -> Issue:
+        key = PostKey(repository.id, 0, marker)
         text = marked(marker, body)
-        return self._send(visit, key, lambda: visit.github.create_issue(title, text))
+        return self._send(repository, key, lambda: repository.github.create_issue(title, text))
 
     def _choose(
         self,
@@ -114,10 +125,12 @@ class Poster:
             raise Postponed(record.sent_at + self._settles, "an earlier POST may still land")
         return None, []
 
-    def _send(self, visit: Visit, key: PostKey, create: Callable[[], Posted]) -> Posted:
+    def _send(
+        self, repository: ConfiguredRepository, key: PostKey, create: Callable[[], Posted]
+    ) -> Posted:
         earlier = self._posts.get(key)
         if earlier and earlier.result is None:
-            look_again = kinds.tidy(visit.place, key.number, key.marker)
+            look_again = kinds.tidy(repository.place, key.number, key.marker)
             self._jobs.add(kinds.after(2 * self._settles, look_again))
         self._posts.save(key, Post(time.time()))
         try:
@@ -132,12 +145,40 @@ class Poster:
         return posted
 
 
+@router.event("issues", "opened")
+def on_issue_posted(event: IssueEvent, _timing: Timing) -> Job | None:
+    marker = event.issue.bot_marker
+    return kinds.tidy(place_of(event), 0, marker, event.issue.number) if marker else None
+
+
+@router.event("issue_comment", "created")
+def on_comment_posted(event: CommentEvent, _timing: Timing) -> Job | None:
+    marker = event.comment.bot_marker
+    if marker is None or event.issue.pull_request is not None:
+        return None
+    return kinds.tidy(place_of(event), event.issue.number, marker, event.comment.id)
+
+
+@router.job("tidy")
+def remove_surplus(job: Job, store: Store, repositories: Repositories, poster: Poster) -> None:
+    number, marker = job.arguments["number"], job.arguments["marker"]
+    record = store.posts.get(PostKey(job.repository_id or 0, number, marker))
+    if record and record.result and record.result == job.arguments["seen"]:
+        return
+    repository = repositories.of(job)
+    with suppress(errors.NotFound, errors.Moved):
+        if number:
+            poster.find_comment(repository, read_conversation(repository, number), marker)
+        else:
+            poster.find_issue(repository, marker)
+
+
 def same_text(one: str, other: str) -> bool:
     return one.replace("\r\n", "\n").strip() == other.strip()
 
 
-def _is_ours(visit: Visit, post: Comment | Issue, marker: str) -> bool:
-    return post.user.login == visit.login and marker_of(post.body) == marker
+def _is_ours(repository: ConfiguredRepository, post: Comment | Issue, marker: str) -> bool:
+    return post.user.login == repository.login and marker_of(post.body) == marker
 
 
 def _handle(post: Comment | Issue) -> int:

@@ -17,7 +17,7 @@ from bot.errors import UserError
 from bot.github import errors
 from bot.github.app import App
 from bot.github.repository import Repository
-from bot.handlers.visits import stored_config
+from bot.handlers.repositories import stored_config
 from bot.index.indexing import Indexer
 from bot.index.syncing import Sync, sync_lock
 from bot.offline.from_github import open_repository

@@ -13,22 +13,14 @@ from bot.config.timing import Timing
 from bot.errors import UserError
 from bot.github.app import App
 from bot.github.connection import Connection
-from bot.handlers.catching_up import CatchingUp
-from bot.handlers.commands import Answers
-from bot.handlers.config_notices import ConfigNotices
-from bot.handlers.digests import Digests
-from bot.handlers.history import History
-from bot.handlers.installations import Installations
-from bot.handlers.issues import Triage
-from bot.handlers.posting import Poster
-from bot.handlers.visits import Visits
-from bot.index.indexing import Indexer
-from bot.index.syncing import Sync
+from bot.handlers import catching_up
+from bot.handlers.routes import WEBHOOKS
+from bot.handlers.routing import Router
 from bot.jobs.access import Access
 from bot.jobs.dispatcher import Dispatcher
 from bot.jobs.engine import Engine
 from bot.jobs.loops import Loop
-from bot.jobs.runner import Handler, Runner
+from bot.jobs.runner import Runner
 from bot.metrics import RATE_LIMIT_HEADROOM
 from bot.store.database import Database
 from bot.store.locks import Presence, try_lock
@@ -84,37 +76,14 @@ def working(
         RATE_LIMIT_HEADROOM.set_function(access.least_headroom)
         engine = Engine(store.database, replica)
         dispatcher = Dispatcher(store.database, store.jobs, engine, timing)
-        handlers = _handlers(settings, store, examiner, app, access, timing)
+        services = (settings, timing, store, examiner, app, access)
+        router = Router(WEBHOOKS, catching_up.router)
+        handlers = router.job_handlers({type(service): service for service in services})
         handlers["prune"] = lambda job: _prune(store, engine, timing)
 
         engine.start(Runner(handlers, store, app, timing).run, on_end=dispatcher.wake)
         stack.callback(engine.stop, timing.drain)
         yield dispatcher
-
-
-def _handlers(
-    settings: Settings, store: Store, examiner: Examiner, app: App, access: Access, timing: Timing
-) -> dict[str, Handler]:
-    visits = Visits(store, access)
-    poster = Poster(store.posts, store.jobs, timing)
-    triage = Triage(settings, store, examiner, visits, poster, timing)
-    digests = Digests(store, visits, poster, settings.github_web_url, timing)
-    history = History(store, Sync(store, Indexer(store, examiner)), visits, access)
-    installations = Installations(store, app, access)
-    return {
-        "issue": triage.on_issue,
-        "tidy": triage.on_tidy,
-        "command": Answers(store, visits, triage, digests, poster).on_command,
-        "issue-gone": history.on_issue_gone,
-        "history": history.on_sync,
-        "config-notice": ConfigNotices(store.repositories, visits, poster).on_change,
-        "digest": digests.on_digest,
-        "digests": digests.on_sweep,
-        "installation": installations.on_change,
-        "installations": installations.on_sweep,
-        "uninstall": installations.on_uninstall,
-        "deliveries": CatchingUp(store, app, timing).on_sweep,
-    }
 
 
 def _prune(store: Store, engine: Engine, timing: Timing) -> None:

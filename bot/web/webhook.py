@@ -13,7 +13,7 @@ from pydantic_core import from_json
 
 from bot import metrics
 from bot.config.timing import Timing
-from bot.handlers.events import job_for
+from bot.handlers.routes import WEBHOOKS
 from bot.store.database import OUTAGES
 from bot.web.intake import Intake
 
@@ -60,7 +60,7 @@ class Webhook:
         if not named:
             return 400, "malformed", "X-GitHub-Event or X-GitHub-Delivery is missing or malformed."
         try:
-            job = job_for(event, _payload(body), self._timing)
+            job = WEBHOOKS.job_for(event, _payload(body), self._timing)
         except ValidationError as error:
             where = ".".join(map(str, error.errors()[0]["loc"]))
             return 400, "malformed", f"The payload's {where} is missing or malformed."

@@ -1,4 +1,4 @@
-"""Arriving in a repository: its current name and its configuration."""
+"""The repository and the issue that a job is about, under their current names."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -23,7 +23,7 @@ TRIES_FOR_A_MISSING_ISSUE = 3
 
 
 @dataclass(frozen=True)
-class Visit:
+class ConfiguredRepository:
     place: Place
     github: Repository
     config: Config
@@ -43,12 +43,12 @@ def stored_config(known: KnownRepository) -> Config:
     return Config.model_validate(known.config or {})
 
 
-class Visits:
+class Repositories:
     def __init__(self, store: Store, access: Access) -> None:
         self._store = store
         self._access = access
 
-    def to_repository(self, job: Job, *, check_name: bool = True) -> Visit:
+    def of(self, job: Job, *, check_name: bool = True) -> ConfiguredRepository:
         asked = kinds.place_of(job)
         known = self._store.repositories.get(asked.repository_id)
         github = Repository(self._access.api(job), asked.full_name)
@@ -70,32 +70,34 @@ class Visits:
             config = stored_config(self._remember(place, known))
         else:
             config = self._configure(place, self._remember(place, known), file)
-        return Visit(place, github, config, self._access.login)
+        return ConfiguredRepository(place, github, config, self._access.login)
 
-    def to_issue(self, job: Job) -> tuple[Visit, Issue] | None:
+    def issue_of(self, job: Job) -> tuple[ConfiguredRepository, Issue] | None:
         """None if the issue is no longer there, in which case it is being forgotten."""
         number = job.arguments["number"]
         try:
-            visit = self.to_repository(job, check_name=False)
-            issue = visit.github.issue(number)
+            repository = self.of(job, check_name=False)
+            issue = repository.github.issue(number)
             if job.arguments["issue_id"] in (issue.id, None):
-                return visit, issue
+                return repository, issue
         except (errors.Moved, errors.NotFound):
             pass
         # The repository was renamed, its old name was reused, or the issue has left.
-        visit = self.to_repository(job)
+        repository = self.of(job)
         try:
-            return visit, visit.github.issue(number)
+            return repository, repository.github.issue(number)
         except errors.Moved:
-            self._store.jobs.add(kinds.issue_gone(visit.place, number, self._home(visit, number)))
+            self._store.jobs.add(
+                kinds.issue_gone(repository.place, number, self._home(repository, number))
+            )
         except errors.Deleted:
-            self._store.jobs.add(kinds.issue_gone(visit.place, number))
+            self._store.jobs.add(kinds.issue_gone(repository.place, number))
         except errors.NotFound:
             if job.tries < TRIES_FOR_A_MISSING_ISSUE:
                 raise
             # Hidden, not known to be deleted: no longer cited, but its verdict is kept.
-            self._store.cases.remove(visit.id, number)
-            self._store.threads.mark_unexamined(visit.id, number)
+            self._store.cases.remove(repository.id, number)
+            self._store.threads.mark_unexamined(repository.id, number)
             self._store.jobs.add(kinds.installation(job.installation_id))
         return None
 
@@ -107,9 +109,9 @@ class Visits:
             self._store.jobs.cancel_for_repository(repository_id)
             raise Superseded
 
-    def _home(self, visit: Visit, number: int) -> tuple[int, int] | None:
+    def _home(self, repository: ConfiguredRepository, number: int) -> tuple[int, int] | None:
         try:
-            full_name, new_number = visit.github.new_home(number)
+            full_name, new_number = repository.github.new_home(number)
         except errors.NotFound:
             return None
         known = self._store.repositories.named(full_name)
