@@ -26,7 +26,7 @@ class LogProblem:
 
     name: str
     reason: Literal[
-        "truncated",  # the start was read
+        "truncated",  # read in part: of a long one, the start and the end
         "not-found",  # private, deleted or expired
         "host-not-allowed",
         "timed-out",
@@ -34,6 +34,7 @@ class LogProblem:
         "unreadable",  # damaged, encrypted or not text
         "too-many",
     ]
+    retry_at: float | None = None  # when a spent quota is renewed, in Unix time
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,6 +218,26 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
+class Release:
+    """The first release that holds a fix, and where the report's own version stands."""
+
+    tag: str
+    url: str
+    reported: str | None = None  # the version that the report names
+    standing: Literal["older", "newer", "unknown"] = "unknown"  # "newer": it holds the fix
+
+
+@dataclass(frozen=True, slots=True)
+class CodeLink:
+    """A place in the repository that the report points to."""
+
+    path: str
+    url: str  # a permalink
+    reason: Literal["frame", "error", "file"]  # a stack frame, its error text, or a file's name
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Related:
     case: Case
     score: float
@@ -224,6 +245,7 @@ class Related:
     reason: Literal["same-error", "similar-text", "same-mechanism"] = "similar-text"
     shared: str | None = None  # the error text or the pattern id in common
     recurrence: bool = False  # the case was closed as fixed before this report was written
+    release: Release | None = None  # of the case's fix
 
 
 @dataclass(frozen=True, slots=True)
@@ -256,6 +278,7 @@ class Examination:
     language: Language = "en"
     truncated: bool = False  # the report or its thread was past a limit
     group: Group | None = None  # the recurring fault that it is a report of, itself included
+    code: tuple[CodeLink, ...] = ()  # where to look
 
 
 @dataclass(frozen=True, slots=True)
