@@ -7,15 +7,16 @@ only inside code spans, so that ARK's own text never triggers it. In Chinese, ke
 
 import re
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from classifiers.patterns import PATTERNS
-from classifiers.values import Language
+from classifiers.values import Language, Particulars
 from templates.escaping import code, prose
 
 
@@ -36,11 +37,12 @@ _JINJA = Environment(
 # GitHub breaks a comment at every newline; a terminal or a .md file needs two spaces before it.
 _JINJA.globals.update(PATTERNS=PATTERNS, line_break=Markup("  "))
 _JINJA.filters.update(code=code, prose=prose, figure=lambda number: Markup(f"{number:,}"))
+_NO_PARTICULARS = Particulars()
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """What templates/advice/LANGUAGE/PATTERN.md.j2 sets."""
+    """What templates/advice/LANGUAGE/PATTERN.toml sets."""
 
     name: Markup
     hypothesis: Markup
@@ -57,10 +59,21 @@ class Wording:
 
     def __call__(self, key: str, /, **values: object) -> Markup:
         """The phrase `table.name` of a file in templates/phrases/LANGUAGE/, filled in."""
-        return Markup(_phrase(self.language, key).render(say=self, **values))
+        table, name = key.split(".")
+        return Markup(_template(_phrases(self.language)[table][name]).render(say=self, **values))
 
-    def advice(self, pattern: str) -> Advice:
-        return _advice(self.language, pattern)
+    def advice(
+        self, pattern: str, variant: str | None = None, particulars: Particulars = _NO_PARTICULARS
+    ) -> Advice:
+        """The variant's advice, and the pattern's general advice where the variant has none."""
+        general = _advice(self.language, pattern)
+        parts = general | general.get("variants", {}).get(variant, {})
+        # Only a number ever stands in a command that a reader may paste into a shell.
+        pid = int(particulars.pid) if particulars.pid else Markup("PID")
+        values = asdict(particulars) | {"pid": pid}
+        return Advice(
+            *(Markup(_template(parts[part.name]).render(values)) for part in fields(Advice))
+        )
 
     def page(self, layout: str, /, **values: object) -> str:
         text = _JINJA.get_template(f"layouts/{layout}.md.j2").render(say=self, **values)
@@ -75,16 +88,11 @@ def _phrases(language: Language) -> dict[str, dict[str, str]]:
 
 
 @cache
-def _phrase(language: Language, key: str) -> Template:
-    table, name = key.split(".")
-    return _JINJA.from_string(_phrases(language)[table][name])
+def _advice(language: Language, pattern: str) -> dict[str, Any]:
+    file = files("templates") / "advice" / language / f"{pattern}.toml"
+    return tomllib.loads(file.read_text("utf-8"))
 
 
 @cache
-def _advice(language: Language, pattern: str) -> Advice:
-    parts = _JINJA.get_template(f"advice/{language}/{pattern}.md.j2").module
-    # GitHub breaks a comment's lines where its source does, so wrapped lines are joined.
-    space = Markup("" if language == "zh" else " ")
-    return Advice(
-        *(space.join(getattr(parts, part.name).strip().splitlines()) for part in fields(Advice))
-    )
+def _template(text: str) -> Template:
+    return _JINJA.from_string(text)

@@ -5,7 +5,9 @@ from importlib.resources import files
 
 import pytest
 
+from classifiers.explanation.variants import variants_of
 from classifiers.patterns import PATTERNS
+from classifiers.values import Particulars
 from templates.wording import Wording
 from tests.templates.rendered import Rendered
 from tests.templates.samples import LANGUAGES
@@ -27,9 +29,24 @@ def test_every_language_has_the_same_phrases():
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("pattern", PATTERNS)
 def test_every_pattern_has_all_its_advice_in_plain_paragraphs(pattern, language):
-    for part in astuple(Wording(language).advice(pattern)):
-        assert Rendered(part).structure == [("p", []), ("/p", [])]
-        assert bool(re.search("[一-鿿]", part)) == (language == "zh")
+    for variant in (None, *variants_of(pattern)):
+        for particulars in (Particulars(), Particulars(9, "job 7", 413)):
+            for part in astuple(Wording(language).advice(pattern, variant, particulars)):
+                assert Rendered(part).structure == [("p", []), ("/p", [])]
+                assert bool(re.search("[一-鿿]", part)) == (language == "zh")
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("pattern", PATTERNS)
+def test_every_variant_has_advice_of_its_own(pattern, language):
+    advice = [Wording(language).advice(pattern, v) for v in (None, *variants_of(pattern))]
+    for part in ("hypothesis", "check", "stopgap", "fix"):
+        assert len({getattr(one, part) for one in advice}) == len(advice)
+
+
+def test_general_checks_rule_no_variant_out():
+    assert "equal ids prove nothing" in Wording("en").advice("stale-handle").check
+    assert "a live one" in Wording("en").advice("stale-lock").check
 
 
 def test_a_string_that_a_template_forgets_to_escape_is_code():
