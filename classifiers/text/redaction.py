@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from classifiers.text.scanning import COLOUR_CODE, Scanner
 from classifiers.values import Log, Report
 
-_MASK = b"[redacted]"
+MASK = "[redacted]"
 _NOT_TEXT = re.compile(f"{COLOUR_CODE}|\x00+".encode())
 
 
@@ -23,7 +23,7 @@ def redact(text: str) -> str:
     if any(_HAS_NOT_TEXT.spans(data)):
         data = _replace(data, (match.span() for match in _NOT_TEXT.finditer(data)), b"")
     for rule in _RULES:
-        data = _replace(data, rule.secrets(data), _MASK)
+        data = _replace(data, rule.secrets(data), MASK.encode())
     return data.decode(errors="replace")
 
 
@@ -86,6 +86,8 @@ _AFTER_A_FLAG = re.compile(
     rb"-.*|(?:flag|option|arg(?:ument)?|param(?:eter)?|switch|is|was|and|or|to|in|on|for|with|does"
     rb"|should|when|but|as|if|works|fails)s?[.:]?"
 )
+_NAME = re.compile(rb"[A-Za-z_ -]+")
+_SECRET_NAMED = re.compile(rb"(?i)key|token|secret|user|name|host|type")
 _PROSE_FOLLOWS = re.compile(rb" [A-Za-z]+\b(?![=:_])")
 _PASSWORD_KEY = re.compile(rb"(?i)pass|pwd|\xe5\xaf\x86\xe7\xa0\x81")
 # These name a position or an owner, and diagnosis needs to see whether they change.
@@ -122,6 +124,18 @@ def _is_assigned_secret(lead: bytes, match: re.Match[bytes]) -> bool:
     return len(value) >= 4 and not value.startswith(b"http")
 
 
+def _is_paired_secret(lead: bytes, match: re.Match[bytes]) -> bool:
+    """In a list of names, one name follows another."""
+    if lead.rstrip().endswith(b","):
+        ends_the_pair = match.string[match.end() : match.end() + 4].lstrip(b"\\\"'")[:1] in b")]}"
+        value = match[match.lastindex or 0]
+        if match.lastgroup == "bare" or (_NAME.fullmatch(value) and not ends_the_pair):
+            return False
+        if _NAME.fullmatch(value) and _SECRET_NAMED.search(value):
+            return False
+    return _is_assigned_secret(lead, match)
+
+
 def _is_credential(lead: bytes, match: re.Match[bytes]) -> bool:
     value = match[match.lastindex or 0]
     return not (_PLACEHOLDER.fullmatch(value) or (len(value) < 20 and _WORDS.fullmatch(value)))
@@ -145,8 +159,10 @@ _KEY_BLOCK = re.compile(
     re.DOTALL,
 )
 _VALUE = re.compile(
-    rb"""(?x) \[?(?: \\+" ((?:[^"\\\r\n]|\\++(?!"))++) | " ((?:[^"\\\r\n]|\\.)++)
-                   | ' ([^'\r\n]++) | ` ([^`\r\n]++) )
+    rb"""(?x) (?: \[ | [bur]{1,2}(?=\\*["']) | << | [A-Z]\w{1,20}\((?=["']) | @ (?=") )?
+              (?: \\+" ((?:[^"\\\r\n]|\\++(?!"))++) | " ((?:[^"\\\r\n]|\\.)++)
+                | ' ([^'\r\n]++) | ` ([^`\r\n]++) | %2[27] ((?:[^%\s]|%(?!2[27]))++) )
+    | (?<==) \{ (?!\w*\}|[{"'\s]) ([^}\r\n]++)
     | [|>][+-]?\r?\n[ \t]++ (\S++)
     | (?P<bare> (?![=:\[{]) (?: [^\s"'`,;&\\)}\]<\xef\xe3] | \\(?![nrt"\\])
                              | [,;&)}\]<](?![\w.-]{1,40}=|[\s"',;)}\]/\\]|\Z) )++ )"""
@@ -159,6 +175,7 @@ _SECRET_NAME = (
     r"|idempotency|unexpected|[be]os)[_ -]?token|[a-z_-]?token|credentials?|\bauth|_auth"
     r"|密码|密钥|秘钥|令牌"
 )
+_STAGE = r"prod\w*|dev\w*|stag\w*|test|qa|live|old|new|admin|root|db|b64|base64|v?\d+"
 _TOKENS = (
     r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|gl(?:pat|rt|dt|ptt)-[\w-]{20,}",
     r"sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}",
@@ -199,8 +216,9 @@ _RULES = (
         re.compile(rb"""[\w.%-]{1,80}+=(?:[^\r\n"'\\]|(?<==)"[^"\s]*+")++"""),
     ),
     _Rule(
-        Scanner(r"""://[^\s:/@"']*:"""),
-        re.compile(rb"""((?:[^\s/@"']++@(?=[^\s/@"',]*+@))*+[^\s/@"']++)@"""),
+        Scanner(r"""://[^\s:/@"'\[]*:"""),
+        # Digits and a slash are a port and a path.
+        re.compile(rb"""(?!\d+/)((?:[^\s@"']{1,200}+@(?=[^\s/@"',]*+@))*+[^\s@"']{1,2000}+)@"""),
         _is_filled_in,
     ),
     _Rule(Scanner(r"://[\w-]{20,}@"), re.compile(rb"://(.+)@"), within_lead=True),
@@ -211,13 +229,39 @@ _RULES = (
     ),
     _Rule(
         Scanner(
-            rf"""(?i)(?:{_SECRET_NAME})\\*["']?\]?[ \t]*(?:=>|:=|[:=]|：)[ \t]*|\bpass="""
+            rf"""(?i)(?:{_SECRET_NAME})\\*["']?(?:\]|>>)?[ \t]*(?:=>|:=|[:=]|：)[ \t]*|\bpass="""
+            rf"""|(?:password|passwd|secret|api_?key)(?:_(?:{_STAGE}))+["']?[ \t]*[:=][ \t]*"""
             r"|<(?:password|secret|token|apikey)>"
             r"|(?:^|\s)--?(?:[a-z]+-)*(?:password|passphrase|pass|secret|token|api-?key"
             r"|(?:access|secret)-key|requirepass) +"
         ),
         _VALUE,
         _is_assigned_secret,
+    ),
+    # A name and its value as two items: a pair, an argument list, a record, an XML element.
+    _Rule(
+        Scanner(
+            rf"""(?i)(?:{_SECRET_NAME}|authorization)\\*["'][ \t]*"""
+            r"""(?:,?[ \t]*\\*["']?value\\*["']?[ \t]*[:=][ \t]*|,[ \t]*)"""
+            rf"""|name: [\w.-]*(?:{_SECRET_NAME})\r?\n[ \t]*value: """
+            rf"""|(?:{_SECRET_NAME})</name>\s*<value>"""
+        ),
+        _VALUE,
+        _is_paired_secret,
+    ),
+    _Rule(
+        Scanner(r"(?i)(?:identified(?:[ +]with[ +]\w+)?[ +]by|password)(?:[ +]|%20|\()"),
+        re.compile(rb"""\\*'([^'\r\n]++)(?=')|%27((?:[^%\s]|%(?!27))++)"""),
+        _is_filled_in,
+    ),
+    _Rule(
+        Scanner(rf"(?i)\|[ \t`*]*[\w .-]{{0,30}}(?:{_SECRET_NAME})[ \t`*]*\|[ \t`]*"),
+        re.compile(rb"(?=[A-Za-z]*+[^\sA-Za-z|`])[^\s|`]++(?=[ \t`]*+(?:\||[\r\n]|\Z))"),
+        _is_assigned_secret,
+    ),
+    _Rule(
+        Scanner(r"""(?i)(?:secrets|passwords)\\*["']?[ \t]*(?:=>|[:=])[ \t]*\{"""),
+        re.compile(rb"[^{}\r\n]*?[:=][^{}\r\n]++"),
     ),
     _Rule(
         Scanner(
