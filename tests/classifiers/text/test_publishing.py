@@ -1,0 +1,40 @@
+from classifiers.text.publishing import for_publication
+from classifiers.values import (
+    Case,
+    Diagnosis,
+    Evidence,
+    Examination,
+    Finding,
+    Observation,
+    Particulars,
+    Related,
+    Step,
+)
+
+SECRET = "hunter2xyzQ9"
+
+
+def published(quote, subject):
+    evidence = Evidence("a.log", quote, 3, Observation("same-failure", 9, subject))
+    finding = Finding(
+        "poison-message",
+        "likely",
+        0.9,
+        (evidence,),
+        chain=(Step("symptom", evidence),),
+        particulars=Particulars(item=subject),
+    )
+    related = Related(Case(1, "Earlier"), 0.9, True, "same-error", quote)
+    return for_publication(Examination(Diagnosis((finding,), {}), (related,)))
+
+
+def test_a_repeated_secret_is_not_taken_for_the_id():
+    assert SECRET not in repr(published(f"bind {SECRET} failed", SECRET))
+
+
+def test_the_failing_id_stays_in_quote_observation_and_advice():
+    examination = published(f"job a81f3c failed with {SECRET}", "job a81f3c")
+    (finding,) = examination.diagnosis.findings
+    assert finding.evidence[0].quote == "job a81f3c failed with [redacted]"
+    assert finding.evidence[0].observation.subject == finding.particulars.item == "job a81f3c"
+    assert SECRET not in repr(examination)
