@@ -1,10 +1,11 @@
-"""Picks numbered lines, last first, out of a log or out of an issue's body."""
+"""Picks numbered lines, last first, out of a log or out of what an issue pastes."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from classifiers.logs.cues import cues_of
+from classifiers.logs.parsing.cues import cues_of
+from classifiers.text.blocks import Block
 
 _LONGEST_LINE = 8_000
 _SHORTEST_LINE = 3
@@ -16,11 +17,12 @@ _JOINED_LENGTH = 400
 _NEXT_OBJECT = re.compile(r'(?<=\}), ?(?=\{")')
 _NEXT_STAMP = re.compile(r"\r| (?=\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)")
 
-_FENCE = re.compile(r"```|~~~|\{code\b[^}\n]{0,80}\}|\{noformat\}|\{\{\{|\}\}\}$|</?pre>", re.M)
+# Output that was pasted with no fence, and that the reader took for prose.
 _LOG_LINE = re.compile(
     r"""\d\d:\d\d|\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|level="""
-    r"""|^(?: {4}|\t|\{"|\[[^\]]{2,40}\] |\S{1,40} +\| )"""
+    r"""|^(?:\[[^\]]{2,40}\] |\S{1,40} +\| )"""
 )
+_PROSE_REPEATS = 3
 _CODE_START = re.compile(
     r"\s*(?://|/\*|\* |[+-]\s|@@"
     r"|(?:if|for|while|return|def|func|import|public|private|throw|raise|assert\w*)\b)"
@@ -53,20 +55,25 @@ def _records(line: str) -> list[str]:
     return records if len(records) >= 4 else [line]
 
 
-def pasted_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Lines that are fenced, look like a log, or repeat as prose never does."""
-    repeats = Counter(map(hash, _outline(text[-_CHUNK:]).split(b"\n")))
-    fenced = len(_FENCE.findall(text)) % 2 == 1  # the last fence may never have been closed
-    for number, line in lines_from_the_end(text):
-        parts = _FENCE.split(line)
-        said = max(parts, key=len)
-        in_fence = fenced or len(parts) > 1
-        if in_fence or repeats[hash(_outline(line))] >= 3 or _LOG_LINE.search(line, 0, 80):
-            if not (_CODE_START.match(said) or said.rstrip().endswith(_CODE_END) or ":= " in said):
-                yield number, said
-        elif _tells_of_restart(said):
-            yield number, said
-        fenced ^= len(parts) % 2 == 0
+def pasted_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
+    """Output that is no source code, and prose that looks like a log or repeats like one."""
+    prose = "\n".join(block.text for block in blocks if block.kind == "prose")
+    repeats = Counter(_outline(prose).split(b"\n"))
+    for block in reversed(blocks):
+        if block.kind in ("quote", "form"):
+            continue
+        for number, line in lines_from_the_end(block.text):
+            if (
+                block.kind in ("code", "log")
+                or repeats[_outline(line)] >= _PROSE_REPEATS
+                or _LOG_LINE.search(line, 0, 80)
+            ):
+                if not (
+                    _CODE_START.match(line) or line.rstrip().endswith(_CODE_END) or ":= " in line
+                ):
+                    yield block.line - 1 + number, line
+            elif _tells_of_restart(line):
+                yield block.line - 1 + number, line
 
 
 def _outline(text: str) -> bytes:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from classifiers.logs.times import from_epoch, take_time
+from classifiers.logs.parsing.times import from_epoch, take_time
 
 _LONGEST_MESSAGE = 500
 _TIME_KEYS = ("time", "ts", "timestamp", "@timestamp", "@t", "t", "asctime", "datetime", "date")

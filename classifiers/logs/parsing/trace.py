@@ -3,31 +3,22 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
 from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
 
-from classifiers.logs.cues import Cue
-from classifiers.logs.events import Event
-from classifiers.logs.shapes import Shape
-from classifiers.values import Observation
+from classifiers.logs.parsing.cues import Cue
+from classifiers.logs.parsing.events import Event, Id
+from classifiers.logs.parsing.shapes import Shape
 
+NEARBY = 200  # events that a search looks at
+ENDINGS: tuple[Cue, ...] = ("success", "gave-up", "guard-lifted", "lock-taken", "lock-freed")
+_NEXT_FEW = 8
 _MOST_GROUPS = 40
-_NEARBY = 200
 _INDEX = attrgetter("index")
 Key = TypeVar("Key", bound=Hashable)
-
-
-@dataclass(frozen=True, slots=True)
-class Sighting:
-    pattern: str
-    telling: bool  # enough for `likely` by itself
-    observation: Observation
-    events: Sequence[Event]  # the first is quoted
-    context: Event | None = None  # quoted too, such as the restart
 
 
 class Trace:
@@ -40,17 +31,25 @@ class Trace:
                 for cue in event.cues:
                     self._by_cue[cue].append(event)
 
-    def having(self, cue: Cue) -> list[Event]:
-        return self._by_cue.get(cue, [])
+    def having(self, cue: Cue, but: tuple[Cue, ...] = ()) -> list[Event]:
+        events = self._by_cue.get(cue, [])
+        return [event for event in events if not event.has(*but)] if but else events
 
     def between(self, cue: Cue, after: Event | None, before: Event | None = None) -> list[Event]:
         return _between(self.having(cue), after, before)
 
-    def about(self, key: str, after: Event | None, before: Event | None = None) -> list[Event]:
+    def about(
+        self, key: str, after: Event | None = None, before: Event | None = None
+    ) -> list[Event]:
         return _between(self._by_id.get(key, []), after, before)
 
-    def first_about(self, key: str) -> Event:
-        return self._by_id[key][0]
+    def first_about(self, found: Id) -> Event:
+        return self._by_id[found.key][0]
+
+    def occurrences(self, like: Event, after: Event, before: Event) -> int:
+        events = self.by_shape[like.shape]
+        start = bisect_right(events, after.index, key=_INDEX)
+        return max(0, bisect_left(events, before.index, key=_INDEX) - start)
 
     def following(self, event: Event, count: int) -> list[Event]:
         return self.events[event.index + 1 : event.index + 1 + count]
@@ -62,7 +61,7 @@ class Trace:
     def restart(self, after: Event | None, before: Event, *cues: Cue) -> Event | None:
         """The last sign of a restart between two events. Earlier cues are preferred."""
         for cue in cues:
-            for event in self.between(cue, after, before)[: -_NEARBY - 1 : -1]:
+            for event in self.between(cue, after, before)[: -NEARBY - 1 : -1]:
                 if event.shape is not before.shape and _is_of_a_process(event):
                     return event
         return None
@@ -72,38 +71,32 @@ class Trace:
         last = run[-1]
         own = {found.key for found in last.ids("item", "request", "handle", "unknown")}
         for key in own:
-            for event in self.about(key, last)[:_NEARBY]:
-                if not event.cues.isdisjoint(cues):
+            for event in self.about(key, last)[:NEARBY]:
+                if event.has(*cues):
                     return event
         topic = self.topic(run)
-        for distance, event in enumerate(self.following(last, _NEARBY)):
-            if event.cues.isdisjoint(cues) or (own and event.ids("item")):
-                continue
+        for distance, event in enumerate(self.following(last, NEARBY)):
             # What the log also said while the run went on is background, not its end.
-            if self._occurs(event.shape, run[0], last):
+            if not event.has(*cues) or (own and event.ids("item")):
                 continue
-            if event.shape.topic & topic or not event.cues.isdisjoint(
-                ("recovered", "gave-up", "guard-lifted")
-            ):
+            if self.occurrences(event, run[0], last):
+                continue
+            if event.topic & topic or event.has("recovered", "gave-up", "guard-lifted"):
                 return event
             alone = len(self.by_shape[event.shape]) <= 2 and not event.ids("item", "request")
-            if distance < 8 and alone and event.cues.isdisjoint(_BACKGROUND):
+            if (
+                distance < _NEXT_FEW
+                and alone
+                and not event.has("probe", "web-request", "scheduled")
+            ):
                 return event
         return None
 
     def topic(self, run: Sequence[Event]) -> frozenset[str]:
         """What a run is about. A bare "retrying" takes that from the failure before it."""
         last = run[-1]
-        causes = [event for event in self.preceding(last, 1) if "failure" in event.cues]
-        if "failure" in last.cues or not causes:
-            return last.shape.topic
-        return last.shape.topic | causes[0].shape.topic
-
-    def _occurs(self, shape: Shape, after: Event, before: Event) -> bool:
-        events = self.by_shape[shape]
-        return bisect_right(events, after.index, key=_INDEX) < bisect_left(
-            events, before.index, key=_INDEX
-        )
+        causes = [] if last.has("failure") else self.preceding(last, 1)
+        return last.topic.union(*(event.topic for event in causes if event.has("failure")))
 
     @cached_property
     def by_shape(self) -> dict[Shape, list[Event]]:
@@ -121,10 +114,6 @@ class Trace:
         return found
 
 
-ENDINGS: tuple[Cue, ...] = ("success", "gave-up", "guard-lifted", "lock-taken", "lock-freed")
-_BACKGROUND: tuple[Cue, ...] = ("probe", "web-request", "scheduled")
-
-
 def _is_of_a_process(event: Event) -> bool:
     """A job that crashed or a run that started is no restart."""
     return all(found.name.startswith("id ") for found in event.ids("item", "run"))
@@ -136,15 +125,14 @@ def _between(events: list[Event], after: Event | None, before: Event | None) -> 
 
 
 def largest_groups(
-    events: Iterable[Event], keys: Callable[[Event], Iterable[Key]], at_least: int
+    events: Iterable[Event], keys: Callable[[Event], Iterable[Key]], at_least: float
 ) -> list[tuple[Key, list[Event]]]:
-    groups: dict[Key, list[Event]] = defaultdict(list)
+    """Runs of events with one shape and one key."""
+    groups: dict[tuple[Shape, Key], list[Event]] = defaultdict(list)
     for event in events:
-        for key in keys(event):
-            group = groups[key]
-            if not group or group[-1] is not event:
-                group.append(event)
-    large = (pair for pair in groups.items() if count(pair[1]) >= at_least)
+        for key in dict.fromkeys(keys(event)):
+            groups[event.shape, key].append(event)
+    large = ((key, run) for (_, key), run in groups.items() if count(run) >= at_least)
     return nlargest(_MOST_GROUPS, large, key=lambda pair: count(pair[1]))
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from classifiers.logs.times import take_time
+from classifiers.logs.parsing.times import take_time
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from classifiers.logs.cues import cues_of
+from classifiers.logs.parsing.cues import cues_of
 
 Role = Literal[
     "item", "request", "handle", "run", "pid", "worker", "place", "unknown",

@@ -8,8 +8,8 @@ import re
 from dataclasses import dataclass
 from string import ascii_letters
 
-from classifiers.logs.cues import Cue, cues_of
-from classifiers.logs.roles import ITEMS, Slot, slot_for, spaced, words_in
+from classifiers.logs.parsing.cues import Cue, cues_of
+from classifiers.logs.parsing.roles import ITEMS, Slot, slot_for, spaced, words_in
 
 # Splitting on this leaves a message's words at even places and its variables at odd ones.
 _VARIABLE = re.compile(r"(\d[A-Za-z\d]*+(?:[-_.:][A-Za-z_-]{0,12}\d[A-Za-z\d]*+)*+)", re.ASCII)

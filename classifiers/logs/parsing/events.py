@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from classifiers.logs.cues import QUALIFIERS, Cue, cues_of
-from classifiers.logs.records import read_record
-from classifiers.logs.roles import Role, Slot, seconds_in
-from classifiers.logs.shapes import Shape, learn_shape, split
-from classifiers.logs.times import DAY
+from classifiers.logs.parsing.cues import QUALIFIERS, Cue, cues_of
+from classifiers.logs.parsing.records import read_record
+from classifiers.logs.parsing.roles import Role, Slot, seconds_in
+from classifiers.logs.parsing.shapes import Shape, learn_shape, split
+from classifiers.logs.parsing.times import DAY
 from classifiers.text.scanning import COLOUR_CODE
 
 # The end of a log is read in full. Before that, only kinds of line that are not yet common.
@@ -52,10 +52,14 @@ class Id(NamedTuple):
     key: str  # equal wherever the log means the same thing
     name: str
 
+    @property
+    def is_queued(self) -> bool:
+        """Whether it names a unit of work, unlike a file or a block."""
+        return _QUEUED.match(self.name) is not None
 
-def is_queued(found: Id) -> bool:
-    """Whether the id names a unit of work, unlike a file or a block."""
-    return _QUEUED.match(found.name) is not None
+    @property
+    def is_specific(self) -> bool:
+        return sum(map(str.isdigit, self.name)) > 2
 
 
 @dataclass(slots=True, eq=False)
@@ -76,6 +80,14 @@ class Event:
     def hides_someone(self) -> bool:
         """Redaction makes lines about different e-mail addresses look the same."""
         return _HIDDEN_ADDRESS.search(self.text) is not None
+
+    @property
+    def topic(self) -> frozenset[str]:
+        return self.shape.topic
+
+    def has(self, *cues: Cue) -> bool:
+        """Any of them."""
+        return not self.cues.isdisjoint(cues)
 
     def ids(self, *roles: Role) -> list[Id]:
         wanted = roles or _ID_ROLES
@@ -99,10 +111,8 @@ class Event:
         return seconds_in(found[1], found[0]) if found else None
 
     def _first(self, role: Role) -> tuple[Slot, str] | None:
-        for place, slot in enumerate(self.shape.slots):
-            if slot.role == role:
-                return slot, self.values[place]
-        return None
+        pairs = zip(self.shape.slots, self.values, strict=True)
+        return next((pair for pair in pairs if pair[0].role == role), None)
 
 
 def read_events(lines: Iterable[tuple[int, str]]) -> tuple[list[Event], int]:
@@ -163,7 +173,7 @@ class _Reader:
         event = None if _STACK_FRAME.match(line) else self._parse(number, line, repeated)
         if event and repeats > 1:
             event.repeats, event.until = repeats, self._until
-        if follower and event and "retry" in event.cues and outline not in self._seen:
+        if follower and event and event.has("retry") and outline not in self._seen:
             # Whatever follows the last retry may say, in any words, that it worked.
             self._keep(self._parse(*follower, None), frozenset(), 0)
         self._keep(event, kind, outline)
@@ -222,7 +232,7 @@ def _in_order(events: list[Event]) -> list[Event]:
     for before, event in pairwise(events):
         # The exception under a stamped line happened when that line was written.
         under = event.line - before.line in range(1, _LONGEST_TRACE) and before in stamped
-        if event.time is None and under and "failure" in event.cues and "failure" in before.cues:
+        if event.time is None and under and event.has("failure") and before.has("failure"):
             event.time = before.time
     for index, event in enumerate(events):
         event.index = index

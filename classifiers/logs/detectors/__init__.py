@@ -1,0 +1,52 @@
+"""One module for each thing that a log can show. Causes run before their symptoms."""
+
+from classifiers.logs.detectors.effects import find_repeated_effects
+from classifiers.logs.detectors.failures import find_same_failures
+from classifiers.logs.detectors.guards import find_latched_guards
+from classifiers.logs.detectors.handles import find_stale_handles
+from classifiers.logs.detectors.locks import find_stale_locks
+from classifiers.logs.detectors.overlaps import find_overlaps
+from classifiers.logs.detectors.retries import find_retry_loops
+from classifiers.logs.detectors.sighting import Sighting
+from classifiers.logs.detectors.statuses import find_orphaned_statuses
+from classifiers.logs.parsing.trace import Trace, count, span
+
+_DETECTORS = (
+    find_stale_locks,
+    find_stale_handles,
+    find_orphaned_statuses,
+    find_latched_guards,
+    find_repeated_effects,
+    find_overlaps,
+    find_same_failures,
+    find_retry_loops,
+)
+_FLOOD_LINES = 50  # at more than one a second
+_BESIDE = 3  # a symptom has this many lines, each this close to one of its cause
+
+
+def detect(trace: Trace) -> list[Sighting]:
+    kept: list[Sighting] = []
+    for find in _DETECTORS:
+        causes = [each for each in kept if each.level == "likely"]
+        kept += [
+            each for each in find(trace) if each and not any(_explains(c, each) for c in causes)
+        ]
+    return kept
+
+
+def _explains(cause: Sighting, symptom: Sighting) -> bool:
+    """A stale lock makes its callers fail and retry. That is one fault, not three."""
+    if symptom.pattern == "unbounded-retry":
+        lines, seconds = count(symptom.events), span(symptom.events)
+        if lines >= _FLOOD_LINES and seconds and seconds < lines:
+            return False
+    elif symptom.pattern != "poison-message" or (
+        cause.pattern == "orphaned-status" and symptom.seen.subject != cause.seen.subject
+    ):
+        return False
+    beside = sum(
+        any(abs(event.index - other.index) <= _BESIDE for other in cause.events[-20:])
+        for event in symptom.events[-10:]
+    )
+    return beside >= min(_BESIDE, len(cause.events))

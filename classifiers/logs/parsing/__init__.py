@@ -1,0 +1,1 @@
+"""Turns text into a trace of events. Nothing here knows a hazard."""
