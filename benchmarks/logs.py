@@ -19,7 +19,7 @@ from io import StringIO
 from pathlib import Path
 
 from classifiers.logs import find_in_logs
-from classifiers.text.redaction import redact_report
+from classifiers.text.document import read
 from classifiers.values import Log, Report
 
 CHANCE = random.Random(0)
@@ -98,13 +98,13 @@ def measure_log(name: str, megabytes: float) -> None:
         report = Report("", logs=(Log("app.log", text.getvalue()),))
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak of writing the log
     before, started = resident_megabytes("VmRSS"), time.process_time()
-    redacted = redact_report(report)
+    redacted = read(report)
     halfway = time.process_time()
     findings = find_in_logs(redacted)
     finished = time.process_time()
     seen = [(f.pattern, e.observation.count) for f in findings for e in f.evidence if e.observation]
     print(
-        f"{name:30} redact {halfway - started:4.1f} s  detect {finished - halfway:4.1f} s"
+        f"{name:30} read {halfway - started:4.1f} s  detect {finished - halfway:4.1f} s"
         f"  +{resident_megabytes('VmHWM') - before:3.0f} MB  {seen}"
     )
 
@@ -116,7 +116,7 @@ def measure_reports(path: Path) -> None:
         records = [json.loads(line) for line in lines]
     for record in records:
         started = time.process_time()
-        report = redact_report(Report(record["title"], record.get("body") or ""))
+        report = read(Report(record["title"], record.get("body") or ""))
         halfway = time.process_time()
         findings = find_in_logs(report)
         redacting += halfway - started
@@ -126,7 +126,7 @@ def measure_reports(path: Path) -> None:
             verdict = "" if "patterns" not in record else " right" if right else " wrong"
             tally[finding.level + verdict] += 1
     print(
-        f"{path.name:16} {len(records):6} reports  redact {redacting / len(records) * 1e3:.2f} ms"
+        f"{path.name:16} {len(records):6} reports  read {redacting / len(records) * 1e3:.2f} ms"
         f"  detect {detecting / len(records) * 1e3:.2f} ms  {dict(tally)}"
     )
 

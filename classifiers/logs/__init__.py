@@ -19,16 +19,15 @@ _LONGEST_QUOTE = 299
 
 def find_in_logs(report: Report) -> tuple[Finding, ...]:
     """At most one finding for each pattern, strongest first."""
-    found: list[tuple[str, Sighting]] = []
+    best: dict[str, tuple[tuple[bool, int], Finding]] = {}
     for source, lines in _sources(read(report)):
         trace = Trace(*read_events(lines))
-        found += [(source, each) for each in detect(trace)] if count(trace.events) > 1 else []
-    found.sort(key=lambda pair: (pair[1].level != "likely", -pair[1].seen.count))
-    best: dict[str, Finding] = {}
-    for source, sighting in found:
-        if sighting.pattern not in best:
-            best[sighting.pattern] = _finding(source, sighting)
-    return tuple(best.values())
+        for sighting in detect(trace) if count(trace.events) > 1 else ():
+            strength = sighting.level == "likely", sighting.seen.count
+            if sighting.pattern not in best or strength > best[sighting.pattern][0]:
+                best[sighting.pattern] = strength, _finding(source, sighting)
+    findings = (finding for _, finding in best.values())
+    return tuple(sorted(findings, key=lambda finding: -finding.confidence))
 
 
 def _sources(document: Document) -> Iterator[tuple[str, Iterable[tuple[int, str]]]]:

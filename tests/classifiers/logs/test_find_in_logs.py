@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifiers.logs import find_in_logs
-from classifiers.text.redaction import redact_report
+from classifiers.text.document import read
 from classifiers.values import Evidence, Log, Observation, Report
 from tests.classifiers.logs.storytelling import FORMATS, stories, written
 
@@ -18,7 +18,7 @@ MISREAD_IN_NOISE = MISREAD | {"zero delay", "long poll", "eventual upload"}
 
 
 def find(text):
-    return find_in_logs(redact_report(Report("It broke", logs=(Log("app.log", text),))))
+    return find_in_logs(read(Report("It broke", logs=(Log("app.log", text),))))
 
 
 def verdict(story, findings):
@@ -69,7 +69,7 @@ def test_the_observation_has_the_logs_own_figures(name, observation):
 @pytest.mark.parametrize("form", FORMATS)
 def test_evidence_quotes_its_line(form):
     text = written(STORIES["container pid"], form, noise=2)
-    report = redact_report(Report("", logs=(Log("app.log", text),)))
+    report = read(Report("", logs=(Log("app.log", text),)))
     lines = report.logs[0].text.split("\n")
     refusal, restart = find_in_logs(report)[0].evidence
     assert "lock held by pid 9" in refusal.quote
@@ -94,6 +94,11 @@ def test_pasted_logs_are_read(frame, form):
         (finding,) = find_in_logs(report)
         assert finding.pattern == "poison-message"
         assert (finding.evidence[0].source, finding.evidence[0].line) == (source, 3)
+
+
+def test_a_log_pasted_as_a_quote_is_still_a_log():
+    quoted = "> " + written(STORIES["sqs message"], "plain").replace("\n", "\n> ")
+    assert [found.pattern for found in find_in_logs(Report("", quoted))] == ["poison-message"]
 
 
 def test_a_restart_may_be_told_between_two_excerpts():
@@ -179,7 +184,7 @@ LINES = sorted(
 
 @given(st.lists(st.tuples(st.sampled_from(LINES) | st.text(), st.integers(1, 12)), max_size=20))
 def test_any_text_gives_quotes_that_stand_on_their_lines(runs):
-    report = redact_report(Report("", "\n".join("\n".join([line] * n) for line, n in runs)))
+    report = read(Report("", "\n".join("\n".join([line] * n) for line, n in runs)))
     lines = report.body.split("\n")
     for finding in find_in_logs(report):
         assert all(each.quote in lines[each.line - 1] for each in finding.evidence)
