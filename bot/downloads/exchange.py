@@ -2,40 +2,34 @@
 
 import contextlib
 import functools
-import io
 import socket
 import ssl
 import threading
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 
 import httpx
 
 CONNECT_SECONDS = 10
 
 # What `exchange` raises. Name look-up raises ValueError for a host that no name could be.
-FAILURES = (httpx.HTTPError, httpx.InvalidURL, ValueError, OverflowError)
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    status: int
-    headers: httpx.Headers
-    body: bytes  # as sent, never decompressed; longer than `max_bytes` if there was too much
+FAILURES = (httpx.HTTPError, httpx.InvalidURL, ValueError, OverflowError, OSError)
 
 
 def exchange(
     method: str,
     url: httpx.URL,
+    body: IO[bytes],
     *,
     seconds: float,
     max_bytes: int,
     headers: Mapping[str, str] | None = None,
     content: bytes | None = None,
-) -> Answer:
-    """Follows no redirect, and shares no cookie or connection with another request."""
-    body = io.BytesIO()
+) -> httpx.Response:
+    """Follows no redirect, and shares no cookie or connection with another request.
+
+    The answer goes into `body` as it was sent, and passes `max_bytes` if there was too much.
+    """
     with (
         httpx.Client(
             verify=_tls_context(),
@@ -49,7 +43,7 @@ def exchange(
             body.write(chunk)
             if body.tell() > max_bytes:
                 break
-    return Answer(got.status_code, got.headers, body.getvalue())
+    return got
 
 
 @functools.cache

@@ -14,14 +14,24 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 _ENTRY = re.compile(r"\[(?P<ipv6>[^]]*:[^]]*)\](?::(.+))?|(?P<name>[^:]+)(?::([^:]+))?")
 
 
-def is_allowed(url: httpx.URL, settings: Settings) -> bool:
+def is_allowed(url: httpx.URL, settings: Settings, *, named_by_api: bool = False) -> bool:
+    """An address that GitHub's API gave may be on any host: an enterprise's storage is its own."""
     # httpx would turn a user name in the URL into an Authorization header.
     if url.userinfo or url.scheme not in _DEFAULT_PORTS:
         return False
     if is_on(url, settings.github_api_url, settings.github_web_url):
         return True
     is_safe_in_transit = url.scheme == "https" or _is_loopback(_host(url))
-    return is_safe_in_transit and _is_listed(url, settings.download_hosts)
+    hosts = (*settings.download_hosts, *_enterprise_hosts(settings))
+    return is_safe_in_transit and (named_by_api or _is_listed(url, hosts))
+
+
+def _enterprise_hosts(settings: Settings) -> list[str]:
+    site = httpx.URL(settings.github_web_url).netloc.decode()
+    if site.endswith(".ghe.com"):
+        return [f"*.{site}"]
+    is_server = settings.github_api_url.endswith("/api/v3")
+    return [f"{name}.{site}" for name in ("media", "raw", "gist") if is_server]
 
 
 def is_operators_own(url: httpx.URL, settings: Settings) -> bool:

@@ -13,6 +13,7 @@ from classifiers.values import Tracker
 MAX_URL_CHARS = 2000
 MAX_URLS_EXAMINED = 10_000
 LOG_SUFFIXES = (".log", ".txt", ".json", ".jsonl", ".gz", ".tgz", ".zip")
+ATTACHMENT_SUFFIXES = (*LOG_SUFFIXES, ".debug", ".md", ".csv", ".tsv", ".jsonc")
 
 # Code blocks are searched too: a file dropped into an issue form's log field lands in one.
 _URL = re.compile(
@@ -22,8 +23,9 @@ _URL = re.compile(
 _ATTACHMENT = re.compile(r"/(?:user-attachments|[^/]+/[^/]+)/files/[0-9]+/[^/]+")
 _SOURCE_PAGE = re.compile(r"/(?:blob|blame|tree)/")
 _JOB = re.compile(
-    r"/(?P<repository>[^/]+/[^/]+)/(?:actions/runs/[0-9]+(?:/attempts/[0-9]+)?/jobs?|runs)"
-    r"/(?P<id>[0-9]{1,18})(?:/.*)?"
+    r"/(?P<repository>[^/]+/[^/]+)/(?:"
+    r"(?:actions/runs/[0-9]+(?:/attempts/[0-9]+)?/jobs?|runs)/(?P<id>[0-9]{1,18})(?:/.*)?"
+    r"|actions/runs/(?P<run>[0-9]{1,18})(?:/attempts/(?P<attempt>[0-9]{1,4}))?/?)"
 )
 # Alone, an id must be long enough not to be a user's name.
 _GIST = re.compile(
@@ -57,7 +59,17 @@ class Job:
         return f"job {self.id}"
 
 
-Link = File | Gist | Job
+@dataclass(frozen=True, slots=True)
+class Run:
+    id: int
+    attempt: int | None = None
+
+    @property
+    def name(self) -> str:
+        return f"run {self.id}"
+
+
+Link = File | Gist | Job | Run
 
 
 def find_links(texts: Sequence[str], tracker: Tracker, settings: Settings) -> Iterator[Link]:
@@ -93,11 +105,15 @@ def _without_prose(address: str) -> str:
     return address
 
 
-def _job(url: httpx.URL, tracker: Tracker) -> Job | None:
+def _job(url: httpx.URL, tracker: Tracker) -> Job | Run | None:
     job = _JOB.fullmatch(url.path)
     if not job or job["repository"].lower() != tracker.full_name.lower():
         return None
-    return Job(int(job["id"])) if is_on(url, tracker.web_url, "https://github.com") else None
+    if not is_on(url, tracker.web_url, "https://github.com"):
+        return None
+    if job["run"]:
+        return Run(int(job["run"]), int(job["attempt"] or 0) or None)
+    return Job(int(job["id"]))
 
 
 def _gist(url: httpx.URL, tracker: Tracker) -> Gist | File | None:
@@ -115,11 +131,10 @@ def _gist(url: httpx.URL, tracker: Tracker) -> Gist | File | None:
 
 def _file(url: httpx.URL, settings: Settings) -> File | None:
     name = url.path.rpartition("/")[2]
-    if not name.lower().endswith(LOG_SUFFIXES):
+    if _ATTACHMENT.fullmatch(url.path):
+        suffixes: tuple[str, ...] = ATTACHMENT_SUFFIXES
+    elif _SOURCE_PAGE.search(url.path):
         return None
-    # Elsewhere a .json or .zip is far more often a manifest or a release than a log.
-    is_log = _ATTACHMENT.fullmatch(url.path) or (
-        not _SOURCE_PAGE.search(url.path)
-        and (name.lower().endswith((".log", ".log.gz")) or is_operators_own(url, settings))
-    )
-    return File(url, name) if is_log else None
+    else:  # where a .json or .zip is far more often a manifest or a release than a log
+        suffixes = LOG_SUFFIXES if is_operators_own(url, settings) else (".log", ".log.gz")
+    return File(url, name) if name.lower().endswith(suffixes) else None

@@ -135,6 +135,16 @@ class Repository:
             return None
         return str(response.next_request.url) if response.next_request else None
 
+    def telling_jobs(self, run_id: int, attempt: int | None) -> list[int] | None:
+        """A workflow run's failed jobs, or all that ran if none failed."""
+        run = f"{self._path}/actions/runs/{run_id}" + (f"/attempts/{attempt}" if attempt else "")
+        try:
+            jobs = self.api.get(f"{run}/jobs", per_page=PAGE_SIZE)["jobs"]
+        except (errors.NotFound, errors.Forbidden, errors.Unauthorized, errors.Unavailable):
+            return None
+        failed = [job for job in jobs if job["conclusion"] in ("failure", "timed_out")]
+        return [job["id"] for job in failed or jobs if job["conclusion"] != "skipped"]
+
     def create_comment(self, number: int, body: str) -> Comment:
         path = f"{self._path}/issues/{number}/comments"
         return Comment.model_validate(self.api.write("POST", path, {"body": body}))

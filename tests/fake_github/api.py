@@ -237,6 +237,15 @@ async def get_job_log(request):
     raise web.HTTPFound(url) if url else refuse(web.HTTPNotFound, "Not Found")
 
 
+@routes.get(REPO + r"/actions/runs/{id:\d+}{attempt:(/attempts/\d+)?}/jobs")
+async def list_jobs(request):
+    run = repo_of(request, "actions").runs.get(int(request.match_info["id"]))
+    if run is None:
+        raise refuse(web.HTTPNotFound, "Not Found")
+    jobs = [{"id": job, "conclusion": conclusion} for job, conclusion in run.items()]
+    return paged(request, jobs, lambda page: {"total_count": len(jobs), "jobs": page})
+
+
 @routes.get(REPO + "/issues")
 async def list_issues(request):
     query = request.query

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import secrets
 from urllib.parse import quote
 
 from aiohttp import web
@@ -40,7 +41,7 @@ class Files:
         return link
 
     def gist(self, files):
-        gist_id = f"{next(self._ids):032x}"
+        gist_id = secrets.token_hex(16)
         self._gists[gist_id] = files
         return f"https://gist.github.com/reporter/{gist_id}"
 

@@ -42,6 +42,7 @@ class Repo:
     comments: dict = field(default_factory=dict)  # by issue number
     reactions: dict = field(default_factory=dict)  # by comment id
     job_logs: dict = field(default_factory=dict)  # job id to a URL
+    runs: dict = field(default_factory=dict)  # run id to its jobs' conclusions, by job id
     closers: dict = field(default_factory=dict)
     originals: dict = field(default_factory=dict)
     deleted: set = field(default_factory=set)

@@ -1,3 +1,5 @@
+import io
+
 import httpx
 import pytest
 
@@ -8,7 +10,8 @@ from tests.scripted_reviewer import Reply, ScriptedReviewer
 def post(reply, **limits):
     with ScriptedReviewer(reply) as server:
         url = httpx.URL(f"{server.url}/chat/completions")
-        return exchange("POST", url, content=b"{}", **limits)
+        exchange("POST", url, body := io.BytesIO(), content=b"{}", **limits)
+        return body.getvalue()
 
 
 def test_headers_that_drip_run_out_of_time():
@@ -17,4 +20,4 @@ def test_headers_that_drip_run_out_of_time():
 
 
 def test_reading_stops_soon_after_the_cap():
-    assert 100 < len(post(Reply(b"a" * 5_000_000), seconds=30, max_bytes=100).body) < 100_000
+    assert 100 < len(post(Reply(b"a" * 5_000_000), seconds=30, max_bytes=100)) < 100_000

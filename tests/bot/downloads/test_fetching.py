@@ -1,12 +1,19 @@
 import gzip
 import select
 import socket
+import time
+import tracemalloc
 import zlib
+from contextlib import closing
 
 import pytest
 
 from bot.config.settings import Settings
-from bot.downloads import fetch_logs, fetching, unpacking
+from bot.downloads import fetching, unpacking
+from bot.downloads.fetching import fetch_logs
+from bot.github import errors
+from bot.github.connection import Api, Connection, FixedToken
+from bot.github.repository import Repository
 from classifiers.values import Log, LogProblem, Tracker
 from tests.bot.downloads.test_unpacking import DATA, NUMBERED, TEXT, zipped
 from tests.fake_github import files as fake_files
@@ -14,16 +21,22 @@ from tests.fake_github.hub import FakeGitHub
 
 
 @pytest.fixture
-def fetch(github):
-    def fetch(*texts, job_log_url=None, **settings):
+def repo(github):
+    return github.add_repository()
+
+
+@pytest.fixture
+def fetch(github, repo):
+    def fetch(*texts, **settings):
         return fetch_logs(
             texts,
-            tracker=Tracker("acme/gateway", github.url),
+            tracker=Tracker(repo.full_name, github.url),
             settings=Settings(github_api_url=github.url, **settings),
-            job_log_url=job_log_url,
+            actions=Repository(Api(connection, FixedToken()), repo.full_name),
         )
 
-    return fetch
+    with closing(Connection(github.url)) as connection:
+        yield fetch
 
 
 @pytest.fixture
@@ -44,13 +57,13 @@ def job_link(github, job):
     return f"{github.url}/acme/gateway/actions/runs/1/job/{job}"
 
 
-def test_reads_attachments_gists_and_job_logs(github, fetch):
+def test_reads_attachments_gists_and_job_logs(github, repo, fetch):
     files = github.files
+    repo.job_logs[22] = files.blob(DATA)
     old_form = files.attach("b.zip", zipped({"b.log": DATA})).replace("user-attachments", "a/b")
     logs, problems = fetch(
         f"[a.log]({files.attach('a.log', DATA)}) and {old_form}",
         f"{files.gist({'c.txt': TEXT, 'd': TEXT})} {job_link(github, 22)}",
-        job_log_url={22: files.blob(DATA)}.get,
     )
     assert logs == [Log(name, TEXT) for name in ("a.log", "b.zip/b.log", "c.txt", "d", "job 22")]
     assert problems == []
@@ -72,8 +85,9 @@ def test_no_credential_is_sent(github, fetch, monkeypatch, tmp_path):
     assert not sent & {"authorization", "cookie", "referer"}
 
 
-def test_a_host_that_is_not_allowed_receives_nothing(github, fetch, bystander):
+def test_a_host_that_is_not_allowed_receives_nothing(github, repo, fetch, bystander):
     files, elsewhere = github.files, url_of(bystander)
+    repo.job_logs[22] = files.redirect("hop.log", f"{elsewhere}/d")
     listing = {"files": {"e.log": {"truncated": True, "raw_url": f"{elsewhere}/e"}}}
     logs, problems = fetch(
         f"{elsewhere}/user-attachments/files/1/a.log?token=abc",
@@ -81,7 +95,6 @@ def test_a_host_that_is_not_allowed_receives_nothing(github, fetch, bystander):
         files.redirect("c.log", files.redirect("hop.log", elsewhere.removeprefix("http:"))),
         job_link(github, 22),
         files.gist_listing(listing),
-        job_log_url=lambda job: f"{elsewhere}/d",
     )
     names = ("a.log", "b.log", "c.log", "job 22", "e.log")
     assert (logs, problems) == ([], [LogProblem(name, "host-not-allowed") for name in names])
@@ -149,11 +162,11 @@ def test_an_issues_downloads_share_one_deadline(github, fetch, bystander, monkey
     assert github.calls == []
 
 
-def test_content_encoding_does_not_get_past_the_cap(github, fetch):
-    bomb = gzip.compress(b"a" * 2**26, 1)
-    blob = github.files.blob(bomb, headers={"Content-Encoding": "gzip"})
+def test_content_encoding_does_not_get_past_the_cap(github, fetch, monkeypatch):
+    monkeypatch.setattr(unpacking, "MAX_FILE_CHARS", 1000)
+    blob = github.files.blob(gzip.compress(b"a" * 2**20), headers={"Content-Encoding": "gzip"})
     [log], problems = fetch(github.files.redirect("a.log", blob))
-    assert len(log.text) == unpacking.MAX_FILE_BYTES
+    assert log.text.count("a") == 1000
     assert problems == [LogProblem("a.log", "truncated")]
 
 
@@ -162,16 +175,37 @@ def test_another_content_encoding_is_not_misread(github, fetch):
     assert fetch(github.files.redirect("a.log", blob)) == ([], [LogProblem("a.log", "unreadable")])
 
 
-def test_a_download_past_the_cap_keeps_its_start(github, fetch):
-    [log], problems = fetch(github.files.attach("a.log", b"a" * (unpacking.MAX_FILE_BYTES + 10**6)))
-    assert len(log.text) == unpacking.MAX_FILE_BYTES
+def test_a_download_past_the_cap_keeps_both_ends(github, fetch, monkeypatch):
+    monkeypatch.setattr(unpacking, "MAX_FILE_CHARS", 1000)
+    [log], problems = fetch(github.files.attach("a.log", NUMBERED.encode()))
+    lines = log.text.split("\n")
+    assert (lines[0], lines[10_000], lines[19_999]) == ("line 0", "", "line 19999")
     assert problems == [LogProblem("a.log", "truncated")]
 
 
+def test_an_endless_download_is_cut_off(github, fetch, monkeypatch):
+    monkeypatch.setattr(fetching, "MAX_DOWNLOAD_BYTES", 1000)
+    [log], problems = fetch(github.files.attach("a.log", DATA * 10**5))
+    assert len(log.text) < 10**6
+    assert problems == [LogProblem("a.log", "truncated")]
+
+
+def test_a_download_takes_little_more_than_twice_its_text(github, fetch):
+    data = NUMBERED.encode() * 40
+    link = github.files.attach("a.log", data)
+    fetch(github.files.attach("warm-up.log", DATA))
+    tracemalloc.start()
+    [log], _ = fetch(link)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(log.text) == len(data)
+    assert peak < 2.5 * len(data)
+
+
 def test_an_issues_logs_share_one_cap(github, fetch, monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_ISSUE_BYTES", 1000)
+    monkeypatch.setattr(unpacking, "MAX_ISSUE_CHARS", 1000)
     logs, problems = fetch(*(github.files.attach(f"{n}.log", b"line\n" * 120) for n in range(3)))
-    assert [len(log.text) for log in logs] == [600, 400]
+    assert [log.text.count("line") for log in logs] == [120, 79]
     assert problems == [LogProblem("1.log", "truncated"), LogProblem("2.log", "too-many")]
 
 
@@ -203,13 +237,46 @@ def test_bad_gists(github, fetch):
 
 
 def test_a_job_without_a_log_is_not_found(github, fetch):
-    _, problems = fetch(job_link(github, 22), job_log_url=lambda job: None)
+    _, problems = fetch(job_link(github, 22))
     assert problems == [LogProblem("job 22", "not-found")]
 
 
 def test_a_failure_of_githubs_api_is_the_callers_to_retry(github, fetch):
-    def rate_limited(job):
-        raise ValueError("rate limited")
+    github.faults.fail("GET", "/logs", status=429)
+    with pytest.raises(errors.RateLimited):
+        fetch(job_link(github, 22))
 
-    with pytest.raises(ValueError, match="rate limited"):
-        fetch(job_link(github, 22), job_log_url=rate_limited)
+
+def test_a_jobs_log_is_read_wherever_the_api_says_that_it_is(github, repo, fetch):
+    with FakeGitHub() as storage:
+        repo.job_logs[22] = storage.files.blob(DATA)
+        assert fetch(job_link(github, 22)) == ([Log("job 22", TEXT)], [])
+
+
+@pytest.mark.parametrize(
+    ("conclusions", "read", "problem"),
+    [
+        (["success", "failure", "timed_out"], [2, 3], None),
+        (["success", "skipped"], [1], None),
+        (["failure"] * 4, [1, 2, 3], "truncated"),
+        ([], [], "not-found"),
+    ],
+)
+def test_of_a_run_the_failed_jobs_are_read(github, repo, fetch, conclusions, read, problem):
+    repo.runs[7] = dict(enumerate(conclusions, 1))
+    repo.job_logs = {job: github.files.blob(DATA) for job in repo.runs[7]}
+    logs, problems = fetch(f"{github.url}/acme/gateway/actions/runs/7/attempts/1")
+    assert [log.name for log in logs] == [f"job {job}" for job in read]
+    assert problems == ([LogProblem("run 7", problem)] if problem else [])
+
+
+def test_a_gist_is_fetched_once_and_none_until_a_spent_quota_is_renewed(github, fetch):
+    known, new = github.files.gist({"a": TEXT}), github.files.gist({"b": TEXT})
+    fetch(known)
+    reset = int(time.time()) + 1800
+    spent = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(reset)}
+    github.faults.fail("GET", "/gists/.*", status=403, headers=spent)
+    for _ in range(2):
+        logs, [problem] = fetch(new, known)
+        assert (logs, problem.reason, problem.retry_at) == ([Log("a", TEXT)], "unreachable", reset)
+    assert len(github.calls) == 2

@@ -53,3 +53,24 @@ def test_the_configured_github_is_allowed_on_its_own_scheme_and_port():
     settings = Settings(github_api_url="http://ghe.example:8080/api/v3")
     assert is_allowed(httpx.URL("http://ghe.example:8080/a"), settings)
     assert not is_allowed(httpx.URL("http://ghe.example:8081/a"), settings)
+
+
+@pytest.mark.parametrize(
+    ("api", "host", "allowed"),
+    [
+        ("https://api.acme.ghe.com", "objects-origin.acme.ghe.com", True),
+        ("https://api.acme.ghe.com", "objects-origin.other.ghe.com", False),
+        ("https://api.acme.ghe.com", "prodweu01resultssa0.blob.core.windows.net", False),
+        ("https://git.example/api/v3", "media.git.example", True),
+        ("https://git.example:8443/api/v3", "raw.git.example:8443", True),
+        ("https://git.example/api/v3", "pages.git.example", False),
+    ],
+)
+def test_an_enterprises_file_hosts_follow_from_its_api(api, host, allowed):
+    assert is_allowed(httpx.URL(f"https://{host}/a"), Settings(github_api_url=api)) is allowed
+
+
+@pytest.mark.parametrize(("scheme", "allowed"), [("https", True), ("http", False)])
+def test_an_address_from_the_api_needs_only_to_be_encrypted(scheme, allowed):
+    url = httpx.URL(f"{scheme}://prodweu01resultssa0.blob.core.windows.net/a")
+    assert is_allowed(url, Settings(), named_by_api=True) is allowed

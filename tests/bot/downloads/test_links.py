@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.config.settings import Settings
-from bot.downloads.links import File, Gist, Job, find_links
+from bot.downloads.links import File, Gist, Job, Run, find_links
 from classifiers.values import Tracker
 
 ATTACHMENT = "https://github.com/user-attachments/files/17/gateway.log"
@@ -45,6 +45,7 @@ def test_a_link_is_found_however_it_is_written(text):
         ("https://github.com/user-attachments/files/5/网关.tar.gz", "网关.tar.gz"),
         (f"https://gist.githubusercontent.com/ann/{GIST}/raw/{'e' * 40}/out", "out"),
         (f"https://gist.github.com/ann/{GIST}/raw", "gist 0123456"),
+        *((f"https://github.com/a/b/files/5/{n}", n) for n in ("a.debug", "a.md", "a.csv")),
         ("https://files.example/crash.log", "crash.log"),
     ],
 )
@@ -60,6 +61,11 @@ def test_gists(path):
 @pytest.mark.parametrize("path", ["actions/runs/1/job/22#step:3:9", "runs/22?check_suite_focus=1"])
 def test_jobs_of_this_repository(path):
     assert links(f"https://github.com/Acme/Gateway/{path}") == [Job(22)]
+
+
+def test_runs_of_this_repository():
+    run = "https://github.com/acme/gateway/actions/runs/7"
+    assert links(f"{run}?pr=3 {run}/attempts/2") == [Run(7), Run(7, 2)]
 
 
 def test_links_on_an_enterprise_server():
@@ -82,7 +88,7 @@ def test_any_log_suffix_counts_on_the_operators_own_host():
     [
         "https://github.com/acme/other/actions/runs/1/job/22",
         "https://ci.example/acme/gateway/actions/runs/1/job/22",
-        "https://github.com/acme/gateway/actions/runs/1",
+        "https://github.com/acme/other/actions/runs/1",
         "https://github.com/acme/gateway/issues/4",
         "https://github.com/acme/gateway/blob/main/package.json",
         "https://github.com/acme/gateway/blob/main/tests/sample.log",

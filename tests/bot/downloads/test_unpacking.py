@@ -1,22 +1,24 @@
 import gzip
 import io
+import os
 import random
 import subprocess
 import sys
 import tarfile
 import tracemalloc
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.downloads import unpacking
-from bot.downloads.unpacking import MAX_FILE_BYTES, Unpacker, read_log_file
+from bot.downloads import ends, unpacking
+from bot.downloads.unpacking import Unpacker, read_log_file
 from bot.errors import UserError
 from classifiers.values import Log, LogProblem
 
-TEXT = "10:00:01 锁 held by pid 9\r\n10:00:02 giving up\n"
+TEXT = "10:00:01 锁 held by pid 9\n10:00:02 giving up\n"
 DATA = TEXT.encode()
 NOISE = random.Random(1).randbytes(4096)
 NUMBERED = "".join(f"line {number}\n" for number in range(20_000))
@@ -42,8 +44,8 @@ def tarred(members):
     return gzip.compress(packed.getvalue(), mtime=0)
 
 
-def unpack(content, name="f"):
-    unpacker = Unpacker()
+def unpack(content, name="f", seconds=60):
+    unpacker = Unpacker(seconds)
     unpacker.add(name, content)
     return unpacker.logs, unpacker.problems
 
@@ -96,34 +98,66 @@ def test_25_mib_pass_whole(pack, name):
 
 
 @each_packing
-def test_past_the_cap_the_first_whole_lines_are_kept(monkeypatch, pack, name):
-    monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 100_000)
+def test_past_the_cap_both_ends_keep_their_line_numbers(monkeypatch, pack, name):
+    monkeypatch.setattr(unpacking, "MAX_FILE_CHARS", 100_000)
     [log], problems = unpack(pack(NUMBERED.encode()))
-    assert 90_000 < len(log.text) <= 100_000
-    assert NUMBERED.startswith(log.text)
-    assert log.text.endswith("\n")
-    assert problems[0] == LogProblem(name, "truncated")
+    kept = {number: line for number, line in enumerate(log.text.split("\n")) if line}
+    assert all(line == f"line {number}" for number, line in kept.items())
+    assert {0, 2000, 15_000, 19_999} <= kept.keys()
+    assert 90_000 < sum(len(line) + 1 for line in kept.values()) <= 100_000
+    assert problems == [LogProblem(name, "truncated")]
 
 
-def test_a_bomb_is_not_expanded_past_the_cap():
-    bomb = gzip.compress(b"a" * 2**24) * 64
+@given(st.lists(st.text("ab\n")), st.integers(1, 40))
+def test_the_ends_of_any_text_have_as_many_lines_as_the_whole(pieces, limit):
+    whole = "".join(pieces)
+    text, is_whole = ends.both_ends(pieces, limit)
+    assert text.count("\n") == whole.count("\n")
+    assert is_whole == (len(whole) <= limit)
+    assert text == whole or not is_whole
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_every_kind_of_line_end_ends_one_line(line_end):
+    assert unpack(NUMBERED.replace("\n", line_end).encode()) == ([Log("f", NUMBERED)], [])
+
+
+def test_a_pipe_is_read():
+    reading, writing = os.pipe()
+    os.write(writing, gzip.compress(DATA))
+    os.close(writing)
+    [log], _ = read_log_file(Path(f"/dev/fd/{reading}"))
+    os.close(reading)
+    assert log.text == TEXT
+
+
+@pytest.mark.parametrize("filling", [b"a", b"\n"])
+def test_a_bomb_is_not_expanded_past_the_cap(monkeypatch, filling):
+    monkeypatch.setattr(unpacking, "MAX_FILE_CHARS", 2**20)
+    monkeypatch.setattr(ends, "MAX_SKIPPED_LINES", 2**19)
+    bomb = gzip.compress(filling * 2**20) * 32
     tracemalloc.start()
-    [log], problems = unpack(bomb)
+    _, problems = unpack(bomb)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (len(log.text), problems) == (MAX_FILE_BYTES, [LogProblem("f", "truncated")])
-    assert peak < 4 * MAX_FILE_BYTES
+    assert problems == [LogProblem("f", "truncated")]
+    assert peak < 5 * 2**20
+
+
+def test_a_huge_tar_header_is_refused():
+    assert unpack(tarred({"a" * 2**21: DATA})) == ([], [LogProblem("f", "too-many")])
 
 
 def test_the_members_of_an_archive_share_its_cap(monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 10_000)
+    monkeypatch.setattr(unpacking, "MAX_FILE_CHARS", 10_000)
     logs, problems = unpack(zipped({f"{n}.log": b"line\n" * 1200 for n in range(5)}))
-    assert [len(log.text) for log in logs] == [6000, 4000]
+    assert [log.text.count("line") for log in logs] == [1200, 799]
     assert problems == [LogProblem("f/1.log", "truncated"), LogProblem("f", "truncated")]
 
 
 def test_an_interrupted_gz_keeps_its_start():
     [log], problems = unpack(gzip.compress(NUMBERED.encode())[:20_000])
+    assert len(log.text) > 50_000
     assert NUMBERED.startswith(log.text)
     assert problems == [LogProblem("f", "truncated")]
 
@@ -135,7 +169,7 @@ def test_members_are_capped(pack):
 
 
 def test_a_huge_zip_directory_is_refused():
-    content = zipped({str(n): b"" for n in range(unpacking.MAX_ZIP_ENTRIES + 1)})
+    content = zipped({f"{n:01000}": b"" for n in range(1100)})
     assert unpack(content) == ([], [LogProblem("f", "too-many")])
 
 
@@ -147,9 +181,11 @@ def test_nesting_is_capped():
     assert unpack(gzip.compress(content)) == ([], [LogProblem("f", "too-many")])
 
 
-def test_endless_headers_run_out_of_time(monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_UNPACKING_SECONDS", 0.02)
-    assert unpack(gzip.compress(b"") * 500_000) == ([], [LogProblem("f", "timed-out")])
+def test_endless_headers_run_out_of_time():
+    assert unpack(gzip.compress(b"") * 500_000, seconds=0.02) == (
+        [],
+        [LogProblem("f", "timed-out")],
+    )
 
 
 def test_one_bad_member_does_not_cost_the_others():
