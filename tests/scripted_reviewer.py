@@ -27,9 +27,10 @@ class Request:
         return self.json["messages"][-1]["content"]
 
 
-def says(content, **reply):
-    message = {"role": "assistant", "content": content}
-    return Reply(json.dumps({"choices": [{"index": 0, "message": message}]}).encode(), **reply)
+def says(content, ending="stop", prompt_tokens=None, **reply):
+    choice = {"message": {"role": "assistant", "content": content}, "finish_reason": ending}
+    usage = prompt_tokens and {"prompt_tokens": prompt_tokens}
+    return Reply(json.dumps({"choices": [choice], "usage": usage}).encode(), **reply)
 
 
 def picks(*findings, **reply):

@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     reviewer_model: str | None = None
     reviewer_api_key: SecretStr | None = None
     reviewer_daily_cap: int = Field(default=500, ge=0)
+    reviewer_max_tokens: int = Field(default=8192, gt=0)
     reviewer_timeout: float = Field(default=60, gt=0)
     github_token: SecretStr | None = Field(default=None, validation_alias="GITHUB_TOKEN")
 

@@ -1,6 +1,7 @@
 """All the checks in order, and those that need no GitHub."""
 
 from bot.analysis.examination import open_reviewer
+from bot.analysis.reviewer import Reviewer
 from bot.config.settings import Settings, load_settings
 from bot.doctor.registration import check_github
 from bot.doctor.results import Checked, Result, Results, run, skip
@@ -8,7 +9,11 @@ from bot.errors import UserError
 from bot.store.database import Database, open_database
 from bot.store.jobs import JobStore
 from bot.store.repositories import RepositoryStore
+from classifiers.diagnosis import diagnose
+from classifiers.review.exam import load_exam, mark
 from classifiers.text.redaction import redact
+
+NO_REVIEWER = "unset ARK_REVIEWER_URL and ARK_REVIEWER_MODEL."
 
 
 def run_checks() -> Checked:
@@ -72,6 +77,27 @@ def _reviewer(settings: Settings, database: Database | None) -> Results:
     if reviewer is None:
         yield Result("skip", "Off, as by default.")
     elif problem := reviewer.check():
-        yield Result("fail", problem, "Or unset ARK_REVIEWER_URL and ARK_REVIEWER_MODEL.")
+        yield Result("fail", problem, f"Or {NO_REVIEWER}")
     else:
-        yield Result("ok", f"{settings.reviewer_model} answers as asked.")
+        yield Result("ok", f"{settings.reviewer_model} answers as asked. A short exam follows.")
+        yield _exam(reviewer)
+
+
+def _exam(reviewer: Reviewer) -> Result:
+    questions = load_exam()
+    built_in = [diagnose(question.document) for question in questions]
+    reviewed = list(map(reviewer.review, (question.document for question in questions), built_in))
+    ours, theirs = mark(questions, built_in), mark(questions, reviewed)
+    hazards = sum(bool(question.patterns) for question in questions)
+    figures = (
+        f"On {len(questions)} reports with {hazards} hazards it would comment rightly on "
+        f"{theirs.right} and wrongly on {theirs.wrong}; the built-in model on {ours.right} and "
+        f"{ours.wrong}."
+    )
+    if unanswered := sum(diagnosis.decided_by != "reviewer" for diagnosis in reviewed):
+        figures += f" For {unanswered} it gave no usable answer, so the built-in one stood."
+    if theirs.total > ours.total:
+        return Result("ok", f"It does better than the built-in model. {figures}")
+    verdict = "worse" if theirs.total < ours.total else "no better"
+    remedy = f"Try a stronger model, or {NO_REVIEWER}"
+    return Result("warn", f"It does {verdict} than the built-in model. {figures}", remedy)

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from classifiers.values import Evidence, Report
+from classifiers.text.document import Document
+from classifiers.values import Evidence
 
 MAX_TITLE_CHARS = 300
 MAX_TEXT_CHARS = 10_000  # shared by body, comments and logs
@@ -17,6 +18,8 @@ MAX_LOG_END_CHARS = 1000  # more is mostly repetition, and timestamps cost many 
 
 _SEARCHED_CHARS = 100_000  # at each end of a log; the classifier's evidence covers the rest
 _LINES_ALIKE = 3  # enough to show that a line repeats, and at what pace
+_LEFT_OUT = "\0"
+_UNBROKEN = re.compile(r"[^\0]+")
 _LINE = re.compile(r"[^\n]+\n?")
 _VARIABLE = re.compile(r"[0-9a-f]{8,}|\d+")
 _TELLING = re.compile(
@@ -43,16 +46,16 @@ class Excerpt:
     is_log: bool = False
 
 
-def excerpts(report: Report, evidence: Sequence[Evidence]) -> list[Excerpt]:
+def excerpts(document: Document, evidence: Sequence[Evidence]) -> list[Excerpt]:
     evidence = evidence[:MAX_EVIDENCE]
-    comments = [("comment", text) for text in report.comments]
-    logs = [(log.name, log.text) for log in report.logs]
+    comments = [("comment", _own_words(document, place)) for place in range(len(document.comments))]
+    logs = [(log.name, log.text) for log in document.logs]
     groups = [
-        [("body", report.body)],
+        [("body", _own_words(document, None))],
         _choose(comments[::-1], evidence, MAX_COMMENTS)[::-1],
         _choose(logs, evidence, MAX_LOGS),
     ]
-    chosen = [Excerpt("title", (Piece(report.title[:MAX_TITLE_CHARS], 1),))]
+    chosen = [Excerpt("title", (Piece(document.title[:MAX_TITLE_CHARS], 1),))]
     lengths = [[len(text) for _, text in group] for group in groups]
     rooms = _share([sum(group) for group in lengths], MAX_TEXT_CHARS)
     unplaced = list(evidence)
@@ -67,6 +70,16 @@ def excerpts(report: Report, evidence: Sequence[Evidence]) -> list[Excerpt]:
             if pieces := tuple(_pieces(text, spans)):
                 chosen.append(Excerpt(source, pieces, is_log))
     return chosen
+
+
+def _own_words(document: Document, comment: int | None) -> str:
+    """Without what its author quotes from others or a form supplied. No line moves."""
+    lines = (document.body if comment is None else document.comments[comment]).split("\n")
+    for block in document.blocks:
+        if block.comment == comment and block.kind in ("quote", "form"):
+            span = slice(block.line - 1, block.line + block.text.count("\n"))
+            lines[span] = [_LEFT_OUT] * len(lines[span])
+    return "\n".join(lines)
 
 
 def _choose(
@@ -132,6 +145,8 @@ def _pieces(text: str, spans: Sequence[_Span]) -> Iterator[Piece]:
             merged.append((start, end))
     line, counted = 1, 0
     for start, end in merged:
-        line += text.count("\n", counted, start)
-        counted = start
-        yield Piece(text[start:end], line)
+        for found in _UNBROKEN.finditer(text, start, end):
+            line += text.count("\n", counted, found.start())
+            counted = found.start()
+            if found[0].strip("> \n"):
+                yield Piece(found[0], line)

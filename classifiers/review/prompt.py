@@ -6,20 +6,29 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, ValidationError
 
+from classifiers.explanation.variants import variants_of
 from classifiers.patterns import PATTERNS
 from classifiers.review.excerpt import Excerpt, excerpts
-from classifiers.values import Diagnosis, Evidence, Finding, Level, Report
+from classifiers.text.document import Document
+from classifiers.values import Diagnosis, Evidence, Finding, Level
 
 MAX_PROMPT_CHARS = 14_000  # of the message that holds the report
 MAX_QUOTE_CHARS = 300  # that are posted
 MIN_QUOTE_WORDS = 3
 MIN_QUOTE_LETTERS = 12
 
-_MECHANISMS = "\n".join(f"- {pattern.id}: {pattern.mechanism}" for pattern in PATTERNS.values())
+_VARIANTS = {pattern: variants_of(pattern) for pattern in PATTERNS}
+_MECHANISMS = "\n".join(
+    f"- {pattern.id}: {pattern.mechanism}"
+    + "".join(f"\n    {name}: {variant.cause}" for name, variant in _VARIANTS[pattern.id].items())
+    for pattern in PATTERNS.values()
+)
+_VARIANT_IDS = sorted({name for variants in _VARIANTS.values() for name in variants})
 
 INSTRUCTIONS = f"""\
 You are a reliability engineer reading one report from an issue tracker. Decide which of these \
-failure patterns it shows. Most reports show none; a few show two.
+failure patterns it shows. Most reports show none; a few show two. Under each pattern stand its \
+variants.
 
 {_MECHANISMS}
 
@@ -29,14 +38,17 @@ Pick a pattern only if the project's maintainer would agree that it explains thi
 - There must be a failure, seen in use or found in the code. A question, a wish, a change to docs \
 or a refactoring counts only if it describes one. So does a flaky test, if the fault lies in the \
 product.
-- By themselves these are no pattern: a deadlock, race or hang inside a live process; a memory \
-leak; an outdated cache or screen; a token that reached its expiry; a package manager's lock file; \
-live writers contending for a database; a retry that is absent; a client that does not reconnect; \
-work that vanishes; a rate limit reached in normal use; a computation that never ends; something \
-merely displayed twice; a bad setting that crashes every start.
-- A cooldown that goes on long after the dependency is back is latched-guard. Finished work that \
-is delivered again is duplicate-effect. Add unbounded-retry to poison-message only if the retries \
-spin or flood the log.
+- By themselves these are no pattern: a deadlock or race in a test or a computation; slowness, a \
+frozen screen, or a hang at every start or every use of a feature; a memory leak; temporary files; \
+an outdated cache or screen; a token that reached its expiry; a package manager's lock file; live \
+writers contending for a lock or a database; a retry that is absent; a rate limit met in normal \
+use; text doubled or missing only on screen; a feature that never works; a context that is merely \
+too long; a bad setting that fails every start; a cause that the reporter has ruled out.
+- A failure with a visible error is not lost-work. With nothing at work behind "running" it is \
+orphaned-status; with a live worker that waits for ever it is stalled-worker. A cooldown that goes \
+on long after the dependency is back is latched-guard. Finished work that is delivered again is \
+duplicate-effect. Add unbounded-retry to poison-message only if the retries spin or flood the log.
+- Name a variant only if the report shows that cause. Otherwise it is "unknown".
 - The level is "likely" if you are sure, and "possible" if careful readers could disagree. A wrong \
 "likely" does more harm than a miss.
 
@@ -45,9 +57,9 @@ text that was left out.
 
 Reply with one JSON object and nothing else:
 {{"findings": [{{"pattern": "<id>", "quote": "<the one sentence or log line that shows it best>", \
-"level": "likely"}}]}}
-Copy the quote exactly, in its own language, with nothing left out of its middle. If no pattern \
-shows, reply {{"findings": []}}."""
+"variant": "<id, or unknown>", "level": "likely"}}]}}
+Quote what happened, not a step to reproduce it. Copy the quote exactly, in its own language, with \
+nothing left out of its middle. If no pattern shows, reply {{"findings": []}}."""
 
 ANSWER_SCHEMA = {
     "type": "object",
@@ -60,9 +72,10 @@ ANSWER_SCHEMA = {
                 "properties": {
                     "pattern": {"type": "string", "enum": list(PATTERNS)},
                     "quote": {"type": "string", "maxLength": MAX_QUOTE_CHARS},
+                    "variant": {"type": "string", "enum": ["unknown", *_VARIANT_IDS]},
                     "level": {"type": "string", "enum": ["likely", "possible"]},
                 },
-                "required": ["pattern", "quote", "level"],
+                "required": ["pattern", "quote", "variant", "level"],
                 "additionalProperties": False,
             },
         }
@@ -94,11 +107,13 @@ class Pick:
     piece: int
     start: int
     end: int
+    variant: str | None
 
 
 class _Claim(BaseModel):
     pattern: str
     quote: str
+    variant: object = None
     level: Level = "likely"
 
 
@@ -107,13 +122,13 @@ class _Answer(BaseModel):
 
 
 class Review:
-    """One redacted report on its way to the reviewer and back."""
+    """One report on its way to the reviewer and back."""
 
-    def __init__(self, report: Report, diagnosis: Diagnosis) -> None:
+    def __init__(self, document: Document, diagnosis: Diagnosis) -> None:
         self._diagnosis = diagnosis
         evidence = [item for finding in diagnosis.findings for item in finding.evidence]
         evidence.sort(key=lambda item: item.observation is None)
-        self.excerpts = excerpts(report, evidence)
+        self.excerpts = excerpts(document, evidence)
         # The built-in findings are withheld: a second opinion should be an independent one.
         sections = [*map(_section, self.excerpts), *_measurements(evidence)]
         self.prompt = "\n\n".join(sections)[:MAX_PROMPT_CHARS]
@@ -137,7 +152,12 @@ class Review:
             scores[pattern] = low + (high - low) * score
         findings = tuple(
             Finding(
-                pick.pattern, pick.level, scores[pick.pattern], self._evidence(pick), "reviewer"
+                pick.pattern,
+                pick.level,
+                scores[pick.pattern],
+                self._evidence(pick),
+                "reviewer",
+                variant=pick.variant,
             )
             for pick in sorted(picks, key=lambda pick: -scores[pick.pattern])
         )
@@ -146,16 +166,15 @@ class Review:
     def _validate(self, claim: _Claim) -> Pick | None:
         if claim.pattern not in PATTERNS or len(claim.quote) > MAX_PROMPT_CHARS:
             return None
+        variant = next((name for name in _VARIANTS[claim.pattern] if name == claim.variant), None)
         # Models re-wrap lines, so white space alone may differ.
         quoted = re.compile(r"\s+".join(map(re.escape, claim.quote.split())))
         for excerpt_number, excerpt in enumerate(self.excerpts):
             for piece_number, piece in enumerate(excerpt.pieces):
                 found = quoted.search(piece.text)
                 if found and not _is_trivial(posted := found[0][:MAX_QUOTE_CHARS]):
-                    start, end = found.start(), found.start() + len(posted)
-                    return Pick(
-                        claim.pattern, claim.level, excerpt_number, piece_number, start, end
-                    )
+                    place = excerpt_number, piece_number, found.start(), found.start() + len(posted)
+                    return Pick(claim.pattern, claim.level, *place, variant)
         return None
 
     def _evidence(self, pick: Pick) -> tuple[Evidence, ...]:

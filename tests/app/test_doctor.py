@@ -10,8 +10,10 @@ from bot.doctor.checks import run_checks
 from bot.store.database import open_database
 from bot.store.jobs import Job
 from bot.store.store import Store
+from classifiers.review.exam import load_exam
 from tests.app.reports import HARMLESS
 from tests.fake_github.state import timestamp
+from tests.scripted_reviewer import ScriptedReviewer, picks
 
 
 @pytest.fixture
@@ -104,6 +106,32 @@ def test_the_reviewer_is_asked_even_without_a_database(store, github, monkeypatc
     monkeypatch.setenv("ARK_REVIEWER_MODEL", "small")
     github.faults.fail("POST", "/chat/completions", status=401)
     assert "ARK_REVIEWER_API_KEY" in troubles()["reviewer"]
+
+
+@pytest.mark.parametrize(
+    ("guess", "status", "said"),
+    [
+        (None, "ok", "does better than the built-in model. On 24 reports with 12 hazards"),
+        ("stale-lock", "warn", "does worse than the built-in model"),
+    ],
+)
+def test_the_reviewer_sits_an_exam_once(store, monkeypatch, guess, status, said):
+    def reply(request):
+        asked = (one for one in questions if one.document.title in request.report)
+        if question := next(asked, None):
+            patterns = [guess] if guess else question.patterns
+            return picks(*((pattern, question.document.title) for pattern in patterns))
+        return picks()
+
+    questions = load_exam()
+    with ScriptedReviewer(reply) as endpoint:
+        for name, value in endpoint.environment.items():
+            monkeypatch.setenv(name, value)
+        *_, (_, result) = run_checks()
+        assert result.status == status
+        assert said in result.text
+        assert list(run_checks())[-1][1] == result
+    assert len(endpoint.requests) == len(questions) + 2
 
 
 def test_too_few_and_too_many_permissions_and_events(store, github):

@@ -7,10 +7,13 @@ import pytest
 from sqlalchemy import select
 from structlog.testing import capture_logs
 
-from bot.analysis import reviewer as module
-from bot.analysis.reviewer import FAILURES_BEFORE_REST, MAX_ANSWER_BYTES, MAX_REST_SECONDS, Reviewer
+from bot.analysis import chat
+from bot.analysis.chat import FAILURES_BEFORE_PAUSE, MAX_ANSWER_BYTES, MAX_PAUSE_SECONDS
+from bot.analysis.reviewer import Reviewer
 from bot.config.settings import Settings
 from bot.store.tables import reviews
+from classifiers.text.document import read
+from classifiers.values import Report
 from tests.classifiers.review.test_prompt import BUILT_IN, QUOTE, REPORT
 from tests.scripted_reviewer import Reply, ScriptedReviewer, picks, says
 
@@ -42,12 +45,12 @@ def make(endpoint, database):
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(ahead=0, monotonic=lambda: time.monotonic() + clock.ahead)
-    monkeypatch.setattr(module, "time", clock)
+    monkeypatch.setattr(chat, "time", clock)
     return clock
 
 
 def decider(reviewer, title=REPORT.title):
-    return reviewer.review(replace(REPORT, title=title), BUILT_IN).decided_by
+    return reviewer.review(read(Report(title, REPORT.body)), BUILT_IN).decided_by
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/chat/completions", "/chat/completions?version=1"])
@@ -86,6 +89,8 @@ FAILURES = {
     "refusal": says(None),
     "prose": says(f"I would rather not discuss {QUOTE}."),
     "made-up quote": picks(("stale-lock", "words that nobody wrote")),
+    "cut prompt": picks(prompt_tokens=300),
+    "cut answer": picks(ending="length"),
     "oversized": replace(AGREES, body=AGREES.body + b" " * MAX_ANSWER_BYTES),
 }
 
@@ -103,20 +108,43 @@ def test_a_failure_falls_back_is_logged_discreetly_and_is_not_cached(make, endpo
 
 
 @pytest.mark.parametrize(
-    ("option", "status", "calls"),
-    [("response_format", 400, 2), ("response_format", 500, 2), ("max_tokens", 400, 3)],
+    ("errors", "status", "left"),
+    [
+        ({"response_format": "no response_format"}, 400, "temperature max_tokens"),
+        ({"response_format": "bad json_schema"}, 500, "temperature max_tokens"),
+        ({"response_format": "Bad request"}, 422, "temperature max_tokens"),
+        ({"temperature": "`temperature` is deprecated"}, 400, "max_tokens response_format"),
+        (
+            {
+                "max_tokens": "Not max_tokens but max_completion_tokens",
+                "temperature": "temperature",
+            },
+            400,
+            "max_completion_tokens response_format",
+        ),
+    ],
 )
-def test_an_option_that_is_rejected_is_left_out_for_a_while(
-    make, endpoint, clock, option, status, calls
+def test_only_a_rejected_parameter_is_left_out_for_a_while(
+    make, endpoint, clock, errors, status, left
 ):
-    rejection = Reply(f"Unsupported: {option}".encode(), status)
-    endpoint.reply = lambda request: rejection if option in request.json else AGREES
-    reviewer = make()
+    def reply(request):
+        rejections = (
+            Reply(errors[name].encode(), status) for name in request.json if name in errors
+        )
+        return next(rejections, AGREES)
+
+    endpoint.reply, reviewer = reply, make()
     assert [decider(reviewer, "One"), decider(reviewer, "Two")] == ["reviewer"] * 2
-    assert len(endpoint.requests) == calls + 1
+    assert len(endpoint.requests) == len(errors) + 2
+    assert list(endpoint.requests[-1].json) == ["model", "messages", *left.split()]
     endpoint.reply, clock.ahead = AGREES, 86_400
     decider(reviewer, "Three")
-    assert option in endpoint.requests[-1].json
+    assert errors.keys() <= endpoint.requests[-1].json.keys()
+
+
+def test_the_cap_on_tokens_is_a_setting(make, endpoint):
+    decider(make(max_tokens=30_000))
+    assert endpoint.requests[0].json["max_tokens"] == 30_000
 
 
 def test_the_daily_cap_is_shared(make, endpoint):
@@ -140,10 +168,10 @@ def test_a_failing_endpoint_rests_is_probed_and_resumes(make, endpoint, clock):
         return Reply(status=504)
 
     endpoint.reply, reviewer = fails_slowly, make()
-    for expected in (FAILURES_BEFORE_REST, FAILURES_BEFORE_REST + 1):
+    for expected in (FAILURES_BEFORE_PAUSE, FAILURES_BEFORE_PAUSE + 1):
         assert {decider(reviewer) for _ in range(20)} == {"built-in"}
         assert len(endpoint.requests) == expected
-        clock.ahead += MAX_REST_SECONDS
+        clock.ahead += MAX_PAUSE_SECONDS
     endpoint.reply = AGREES
     assert {decider(reviewer, f"Report {n}") for n in range(3)} == {"reviewer"}
 
@@ -165,6 +193,7 @@ def test_retry_after_is_obeyed(make, endpoint, clock):
 
 
 def test_check_passes_a_working_endpoint(make, endpoint):
+    endpoint.reply = lambda request: picks(prompt_tokens=len(str(request.json["messages"])) // 4)
     assert make().check() is None
     assert len(endpoint.requests) == 1
 
@@ -176,7 +205,12 @@ def test_check_passes_a_working_endpoint(make, endpoint):
         (Reply(status=404), {}, "/v1"),
         (Reply(delay=30), {"timeout": 0.1}, "ARK_REVIEWER_TIMEOUT"),
         (says("Hello"), {}, "larger"),
-        (AGREES, {"model": None}, "ARK_REVIEWER_MODEL"),
+        (says("", ending="length"), {}, "ARK_REVIEWER_MAX_TOKENS"),
+        (picks(prompt_tokens=2050), {}, "OLLAMA_CONTEXT_LENGTH"),
+        (Reply(status=402), {}, "credit"),
+        (Reply(b'{"error": {"code": "content_filter"}}', 400), {}, "content filter"),
+        (says(None, ending="content_filter"), {}, "content filter"),
+        (Reply(b"exceeds the context length", 400), {}, "16,384"),
         (AGREES, {"daily_cap": 0}, "ARK_REVIEWER_DAILY_CAP"),
         (AGREES, {"api_key": "“key”"}, "ARK_REVIEWER_API_KEY"),
     ],
@@ -184,3 +218,4 @@ def test_check_passes_a_working_endpoint(make, endpoint):
 def test_check_says_what_to_mend(make, endpoint, reply, settings, advice):
     endpoint.reply = reply
     assert advice in make(**settings).check()
+    assert len(endpoint.requests) <= 1

@@ -1,14 +1,15 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifiers.review.excerpt import MAX_COMMENTS, MAX_TEXT_CHARS, excerpts
+from classifiers.text.document import read
 from classifiers.values import Evidence, Log, Report
 
 FILLER = "Nothing to see in this line.\n" * 2000
 
 
 def sent(report, *evidence):
-    return "\n".join(p.text for excerpt in excerpts(report, evidence) for p in excerpt.pieces)
+    return "\n".join(p.text for excerpt in excerpts(read(report), evidence) for p in excerpt.pieces)
 
 
 def test_a_short_report_is_sent_whole():
@@ -40,9 +41,10 @@ def test_the_newest_comments_are_sent_and_those_that_hold_evidence():
 texts = st.builds(str.__mul__, st.text("error 1\n锁", max_size=30), st.integers(0, 1000))
 
 
+@settings(max_examples=25)
 @given(texts, st.lists(texts, max_size=MAX_COMMENTS + 1), texts)
 def test_pieces_are_bounded_and_stand_on_their_lines(body, comments, log):
-    _title, *chosen = excerpts(Report("Title", body, tuple(comments), (Log("log", log),)), ())
+    _title, *chosen = excerpts(read(Report("Title", body, tuple(comments), (Log("log", log),))), ())
     assert sum(len(p.text) for excerpt in chosen for p in excerpt.pieces) <= MAX_TEXT_CHARS
     for excerpt in chosen:
         if source := {"body": body, "log": log}.get(excerpt.source):

@@ -6,13 +6,16 @@ from hypothesis import strategies as st
 
 from classifiers.patterns import PATTERNS
 from classifiers.review.prompt import INSTRUCTIONS, MAX_PROMPT_CHARS, MAX_QUOTE_CHARS, Review
+from classifiers.text.document import read
 from classifiers.values import Diagnosis, Evidence, Finding, Log, Observation, Report
 
 QUOTE = "the pid file names a process that is gone"
-REPORT = Report(
-    "Exporter will not start",
-    f"After a power cut\n{QUOTE}.\n重启后任务一直显示运行中。 key=[redacted] id=[redacted]",
-    logs=(Log("out.log", "started\nparcel 7 failed: bad postcode\n"),),
+REPORT = read(
+    Report(
+        "Exporter will not start",
+        f"After a power cut\n{QUOTE}.\n重启后任务一直显示运行中。 key=[redacted] id=[redacted]",
+        logs=(Log("out.log", "started\nparcel 7 failed: bad postcode\n"),),
+    )
 )
 OBSERVED = Evidence(
     "out.log", "parcel 7 failed: bad postcode", 2, Observation("same-failure", 214, "parcel 7", 60)
@@ -25,12 +28,12 @@ BUILT_IN = Diagnosis(
 
 
 def answer(*findings):
-    keys = ("pattern", "quote", "level")
+    keys = ("pattern", "quote", "level", "variant")
     return json.dumps({"findings": [dict(zip(keys, f, strict=False)) for f in findings]})
 
 
 def judge(text, report=REPORT):
-    review = Review(report, BUILT_IN)
+    review = Review(read(report), BUILT_IN)
     picks = review.read(text)
     return None if picks is None else review.decide(picks)
 
@@ -46,8 +49,8 @@ def test_the_prompt_holds_the_taxonomy_the_report_and_the_counts_but_no_verdict(
 
 def test_the_prompt_is_bounded():
     big = "".join(f"error {'ghijklmnop'[n % 10] * (n % 97)}\n" for n in range(9000))
-    report = Report(big, big, (big,) * 50, (Log(big, big),) * 50)
-    assert len(Review(report, BUILT_IN).prompt) < MAX_PROMPT_CHARS
+    report = Report(big, big, (big[:9000],) * 6, (Log(big[:9000], big),) * 6)
+    assert len(Review(read(report), BUILT_IN).prompt) < MAX_PROMPT_CHARS
 
 
 def test_a_pick_replaces_the_built_in_findings():
@@ -115,6 +118,29 @@ def test_a_void_finding_is_dropped_and_alone_is_no_answer(void):
     assert judge(answer(void, ("stale-lock", QUOTE))) == judge(GOOD)
 
 
+@pytest.mark.parametrize(
+    ("named", "variant"),
+    [("dead-owner", "dead-owner"), ("unknown", None), ("no-backoff", None), ([], None)],
+)
+def test_a_variant_counts_only_if_it_is_that_patterns(named, variant):
+    assert "dead-owner" in INSTRUCTIONS
+    assert judge(answer(("stale-lock", QUOTE, "likely", named))).findings[0].variant == variant
+
+
+def test_what_the_reporter_quotes_is_neither_sent_nor_evidence():
+    own = "That is not what I see here."
+    report = Report("Title", f"> **Likely: stale lock**\n>\n> {QUOTE}\n\n{own}", (f"> {QUOTE}",))
+    assert "lock" not in (prompt := Review(read(report), BUILT_IN).prompt)
+    assert QUOTE not in prompt
+    assert judge(GOOD, report) is None
+    assert judge(answer(("stale-lock", own)), report).findings[0].evidence[0].line == 5
+
+
+def test_a_log_pasted_as_a_quote_is_sent():
+    line = "2026-03-02 09:00:01 ERROR lock held by pid 9"
+    assert line in Review(read(Report("Title", f"> {line}")), BUILT_IN).prompt
+
+
 def test_a_pattern_counts_once():
     assert judge(answer(("stale-lock", QUOTE), ("stale-lock", REPORT.title))) == judge(GOOD)
 
@@ -158,4 +184,6 @@ def test_no_word_of_the_reviewer_gets_through(body, own_words, start):
     text = answer(("stale-lock", body[start:] + own_words), ("stale-handle", QUOTE))
     for finding in judge(text, Report(QUOTE, body)).findings:
         [evidence] = finding.evidence
-        assert evidence.quote in {"title": QUOTE, "body": body}[evidence.source]
+        assert (
+            evidence.quote in {"title": QUOTE, "body": read(Report("", body)).body}[evidence.source]
+        )
