@@ -140,7 +140,8 @@ class Api:
         self.before_write()
         return _content(self.call(method, path, json=json))
 
-    def query(self, graphql: str, **variables: object) -> Any:
+    def query(self, graphql: str, **variables: object) -> tuple[Any, list[list[Any]]]:
+        """The data, and the paths in it whose null is an error."""
         body = {"query": graphql, "variables": variables}
         response = self.call("POST", self.connection.graphql_url, json=body)
         answer = _content(response)
@@ -148,13 +149,15 @@ class Api:
         kinds = {problem.get("type") for problem in problems}
         if kinds & {"RATE_LIMITED", "RATE_LIMIT"}:
             raise errors.RateLimited("GraphQL rate limit", _stated_wait(response))
-        if not answer.get("data"):
-            # A query that does not fit the schema has a code; one that timed out has nothing.
-            if any("code" in (problem.get("extensions") or ()) for problem in problems):
-                raise errors.Invalid("GraphQL does not know the query")
-            failure = errors.Unavailable if None in kinds else errors.Forbidden
-            raise failure(f"GraphQL failed: {sorted(map(str, kinds))}")
-        return answer["data"]
+        paths = [problem.get("path") or [] for problem in problems]
+        if answer.get("data") and all(len(path) > 1 for path in paths):
+            return answer["data"], paths
+        # A query that does not fit the schema has a code; one that timed out has nothing.
+        if any("code" in (problem.get("extensions") or ()) for problem in problems):
+            raise errors.Invalid("GraphQL does not know the query")
+        refused = kinds & {"FORBIDDEN", "INSUFFICIENT_SCOPES", "NOT_FOUND"}
+        failure = errors.Forbidden if refused else errors.Unavailable
+        raise failure(f"GraphQL failed: {sorted(map(str, kinds))}")
 
     def call(
         self,

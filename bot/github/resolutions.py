@@ -29,24 +29,39 @@ query($ids: [ID!]!) {
 fragment original on Issue { number repository { nameWithOwner } }
 fragment fix on PullRequest { number merged repository { nameWithOwner } }
 """
-# Older Enterprise Servers lack that field.
-QUERIES = (QUERY, QUERY.replace(DUPLICATE_OF, ""))
+SMALLEST_BATCH = 10
 
 
 def resolutions(repository: Repository, issues: Sequence[Issue]) -> dict[int, Resolution]:
-    """For the closed ones among at most 100 issues. Empty where GraphQL is closed to ARK."""
+    """For the closed ones among at most 100 issues. One that is left out is unknown."""
     ids = [issue.node_id for issue in issues if issue.state == "closed" and not issue.pull_request]
-    if not ids or repository.api.credential.token() is None:
-        return {}
-    for query in QUERIES:
+    told: dict[int, Resolution] = {}
+    size = len(ids)
+    while ids and repository.api.credential.token():
         try:
-            nodes = repository.api.query(query, ids=ids)["nodes"]
-        except errors.Invalid:
-            continue
-        except (errors.NotFound, errors.Forbidden, errors.Unauthorized):
+            told |= _ask(repository, ids[:size])
+            del ids[:size]
+        except errors.Unavailable as error:
+            # GitHub ends a query after ten seconds.
+            if size <= SMALLEST_BATCH or error.wait is not None:
+                break
+            size = (size + 1) // 2
+        except (errors.Invalid, errors.NotFound, errors.Forbidden, errors.Unauthorized):
             break
-        return {node["number"]: _resolution(node, repository.full_name) for node in nodes if node}
-    return {}
+    return told
+
+
+def _ask(repository: Repository, ids: Sequence[str]) -> dict[int, Resolution]:
+    try:
+        data, failures = repository.api.query(QUERY, ids=ids)
+    except errors.Invalid:  # older Enterprise Servers lack that field
+        data, failures = repository.api.query(QUERY.replace(DUPLICATE_OF, ""), ids=ids)
+    failed = {path[1] for path in failures}
+    return {
+        node["number"]: _resolution(node, repository.full_name)
+        for position, node in enumerate(data["nodes"])
+        if node and position not in failed
+    }
 
 
 def _resolution(issue: Any, full_name: str) -> Resolution:

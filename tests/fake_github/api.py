@@ -357,13 +357,23 @@ async def resolutions(request):
         problem = {"message": "No such field", "extensions": {"code": "undefinedField"}}
         return web.json_response({"errors": [problem]})
     wanted = set(asked["variables"]["ids"])
+    if len(wanted) > request.app[HUB].graphql_times_out_past:
+        raise refuse(web.HTTPBadGateway, "Something went wrong while executing your query.")
     nodes = [
         resolution_node(repo, issue["number"])
         for repo in request.app[HUB].repos.values()
         for issue in list(repo.issues.values())
         if issue["node_id"] in wanted
     ]
-    return web.json_response({"data": {"nodes": nodes}})
+    problems = []
+    for position, node in enumerate(nodes):
+        if node["number"] in request.app[HUB].graphql_fails_for:
+            node["timelineItems"] = None
+            path = ["nodes", position, "timelineItems"]
+            problems.append({"type": "RESOURCE_LIMITS_EXCEEDED", "path": path})
+    return web.json_response(
+        {"data": {"nodes": nodes}} | ({"errors": problems} if problems else {})
+    )
 
 
 def resolution_node(repo, number):

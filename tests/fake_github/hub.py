@@ -60,6 +60,8 @@ class FakeGitHub:
         self.events = list(MANIFEST["default_events"])
         self.hourly_quota = 5000
         self.unknown_graphql_fields = []
+        self.graphql_times_out_past = 100  # ids in one query
+        self.graphql_fails_for = set()  # numbers of issues, whose fields come as null
         self.installations, self.repos, self.tokens, self.quota_headers = {}, {}, {}, {}
         self.calls, self.deliveries = [], []
         self.faults, self.files = Faults(), Files()
