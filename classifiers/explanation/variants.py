@@ -1,20 +1,56 @@
-"""The causes that one pattern can have."""
+"""Which of a pattern's causes a report shows. In doubt, none."""
 
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
+from typing import Any
+
+from classifiers.explanation.cues import Sentences, cues_of
+from classifiers.text.sentences import Passage
+from classifiers.values import Observation
+
+_HINT, _SHOWN, _OBSERVED = 1, 2, 8
+_IN_TITLE = 2  # a cue counts this many times there
+_LEAD = 2  # a variant needs this many times the points of the next
 
 
 @dataclass(frozen=True, slots=True)
 class Variant:
     cause: str
+    observed: Sequence[Mapping[str, Any]] = ()  # fields of an observation that prove it
+    shows: Sequence[str] = ()  # one of these cues is enough
+    hints: Sequence[str] = ()  # of these it takes two
+    against: Sequence[str] = ()
 
 
-@cache
 def variants_of(pattern: str) -> Mapping[str, Variant]:
-    """By id. A pattern needs none."""
-    file = files(__package__) / "cues" / f"{pattern}.toml"
-    tables = tomllib.loads(file.read_text("utf-8"))["variants"] if file.is_file() else {}
-    return {name: Variant(table["cause"]) for name, table in tables.items()}
+    return {name: Variant(**table) for name, table in cues_of(pattern).get("variants", {}).items()}
+
+
+def choose_variant(
+    pattern: str, passages: Sequence[Passage], observations: Sequence[Observation]
+) -> str | None:
+    sentences = Sentences(passage.text for passage in passages)
+    title = {place for place, passage in enumerate(passages) if passage.role == "title"}
+
+    def matches(cues: Iterable[str]) -> int:
+        found = (sentences.matching(f"{cue} & !@denied") for cue in cues)
+        return sum(_IN_TITLE if places & title else 1 for places in found if places)
+
+    points = {
+        name: _OBSERVED * _is_observed(variant, observations)
+        + _SHOWN * (matches(variant.shows) - matches(variant.against))
+        + _HINT * matches(variant.hints)
+        for name, variant in variants_of(pattern).items()
+    }
+    best, second, *_ = *sorted(points.values(), reverse=True), 0, 0
+    if best < max(_SHOWN, _LEAD * second):
+        return None
+    return max(points, key=points.__getitem__)
+
+
+def _is_observed(variant: Variant, observations: Sequence[Observation]) -> bool:
+    return any(
+        all(getattr(observation, field) == value for field, value in fields.items())
+        for fields in variant.observed
+        for observation in observations
+    )
