@@ -145,6 +145,8 @@ class Diagnosis:
     scores: Mapping[str, float]  # one for every pattern
     worth_review: bool = False  # about the top fifth of a real tracker
     decided_by: Literal["built-in", "reviewer", "maintainer"] = "built-in"
+    leading: tuple[str, ...] = ()  # with no finding, the patterns that more evidence could show
+    readable: bool = True  # False if the report is in a language that its judge cannot read
 
     def patterns(self, level: Level) -> tuple[str, ...]:
         return tuple(finding.pattern for finding in self.findings if finding.level == level)

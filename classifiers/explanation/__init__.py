@@ -1,5 +1,6 @@
 """What a finding means in this report: its variant, its chain, and its cause among the others."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from classifiers.explanation.chain import Story, is_instruction
@@ -8,14 +9,26 @@ from classifiers.explanation.variants import choose_variant, variants_of
 from classifiers.text.document import Document
 from classifiers.values import Diagnosis, Finding
 
+_LEADS = 0.15  # the least score of a pattern that is worth asking for a log about
 
-def explain(document: Document, diagnosis: Diagnosis) -> Diagnosis:
+
+def explain(document: Document, diagnosis: Diagnosis, ignored: Collection[str] = ()) -> Diagnosis:
     """Works on any finding, whatever its basis. A variant that is already named stays."""
     if not diagnosis.findings:
-        return diagnosis
+        return _undecided(document, diagnosis, ignored)
     story = Story(document.passages)
     findings = [_explained(finding, document, story) for finding in diagnosis.findings]
     return replace(diagnosis, findings=tuple(_joined(one, findings, story) for one in findings))
+
+
+def _undecided(document: Document, diagnosis: Diagnosis, ignored: Collection[str]) -> Diagnosis:
+    if diagnosis.decided_by != "built-in":
+        return diagnosis
+    if not document.readable:
+        return replace(diagnosis, readable=False)
+    scores = {name: score for name, score in diagnosis.scores.items() if name not in ignored}
+    best = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
+    return replace(diagnosis, leading=tuple(name for name in best if scores[name] >= _LEADS))
 
 
 def _explained(finding: Finding, document: Document, story: Story) -> Finding:
@@ -34,7 +47,7 @@ def _explained(finding: Finding, document: Document, story: Story) -> Finding:
 
 
 def _joined(finding: Finding, findings: list[Finding], story: Story) -> Finding:
-    """Where the report shows neither that one feeds the other nor that they only met, say neither."""
+    """One feeds the other, or they only met; where the report shows neither, say neither."""
     pattern = finding.pattern
     others = [other.pattern for other in findings if other is not finding]
     if apart := tuple(other for other in others if story.sets_apart(pattern, other)):
