@@ -12,6 +12,8 @@ Basis = Literal["text", "log", "signature", "precedent", "reviewer", "maintainer
 Verdict = Literal["confirmed", "dismissed"]
 Role = Literal["trigger", "leftover", "blocked", "symptom"]
 Language = Literal["en", "zh"]
+# "changing" is written before the call, so that a crash is not taken for a person's doing.
+LabelState = Literal["changing", "added", "removed-by-person"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,56 +1,80 @@
-"""What to write on an issue. A pure function: nothing here calls GitHub or the store."""
+"""What to write on an issue. Pure, so the App, the command line and a dry run share it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from bot.config.repository import Config
 from bot.github.models import Issue
-from bot.store.threads import LabelState
 from classifiers.corrections import Ruling
-from classifiers.values import Diagnosis
+from classifiers.values import Examination, LabelState, Tracker
+from templates.comment import render_comment, render_retraction
 
 # Why ARK is looking: a report changed, it is only keeping its words true, or a person spoke to it.
 Occasion = Literal["speak", "refresh", "asked", "verdict"]
-Wording = Literal["unasked", "answer", "retraction", "dismissal"]
+CommentKind = Literal["unasked", "answer", "retraction", "dismissal"]
 
 
 @dataclass(frozen=True)
 class Situation:
+    """All but the examination. The defaults are those of an issue that was just opened."""
+
     issue: Issue
     config: Config
-    occasion: Occasion
-    diagnosis: Diagnosis
+    occasion: Occasion = "speak"
     ruling: Ruling | None = None
     was_asked: bool = False
     has_comment: bool = False
+    labels: Mapping[str, LabelState] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class LabelPlan:
-    add: tuple[str, ...]
-    remove: tuple[str, ...]
-    memory: Mapping[str, LabelState]  # as it stands once both are done
+class Writes:
+    comment: CommentKind | None  # what ARK's one comment should be, if there is to be one
+    add_labels: tuple[str, ...]
+    remove_labels: tuple[str, ...]
+    labels: Mapping[str, LabelState]  # to remember, once both are done
 
 
-def comment_for(situation: Situation) -> Wording | None:
-    """What ARK's one comment should be, or None for no comment."""
-    if situation.issue.locked or not (situation.has_comment or _may_start_comment(situation)):
+def decide(situation: Situation, examination: Examination) -> Writes:
+    likely = examination.diagnosis.patterns("likely")
+    return Writes(_comment(situation, bool(likely)), *_labels(situation, likely))
+
+
+def comment_text(kind: CommentKind, examination: Examination, tracker: Tracker | None) -> str:
+    if kind in ("retraction", "dismissal"):
+        return render_retraction(examination.language, dismissed=kind == "dismissal")
+    return render_comment(examination, tracker=tracker, asked=kind == "answer")
+
+
+def is_skipped(issue: Issue, config: Config) -> bool:
+    return issue.user.is_bot or config.skips(issue.user.login, issue.label_names)
+
+
+def may_review(situation: Situation) -> bool:
+    """An issue that ARK is to leave alone is not sent to a reviewer either."""
+    config = situation.config
+    return situation.was_asked or (config.acts_unasked and not is_skipped(situation.issue, config))
+
+
+def _comment(situation: Situation, is_likely: bool) -> CommentKind | None:
+    if situation.issue.locked or not (situation.has_comment or _may_start(situation, is_likely)):
         return None
     if situation.ruling and situation.ruling.verdict == "dismissed":
         return "dismissal"
     if situation.was_asked:
         return "answer"
-    return "unasked" if situation.diagnosis.patterns("likely") else "retraction"
+    return "unasked" if is_likely else "retraction"
 
 
-def labels_for(situation: Situation, memory: Mapping[str, LabelState]) -> LabelPlan:
-    patterns = situation.diagnosis.patterns("likely")
+def _labels(
+    situation: Situation, patterns: Collection[str]
+) -> tuple[tuple[str, ...], tuple[str, ...], dict[str, LabelState]]:
     wanted = dict.fromkeys(situation.config.label_for(pattern) for pattern in patterns)
     present = situation.issue.label_names
     after: dict[str, LabelState] = {}
     remove = []
-    for name, state in memory.items():
+    for name, state in situation.labels.items():
         if state == "removed-by-person":
             after[name] = state
         elif not _among(name, present):
@@ -66,28 +90,21 @@ def labels_for(situation: Situation, memory: Mapping[str, LabelState]) -> LabelP
     # A label that a person put there is theirs, and never enters the memory.
     add = [name for name in wanted if may_add and name not in after and not _among(name, present)]
     after.update(dict.fromkeys(add, "added"))
-    return LabelPlan(tuple(add), tuple(remove), after)
+    return tuple(add), tuple(remove), after
 
 
-def _may_start_comment(situation: Situation) -> bool:
+def _may_start(situation: Situation, is_likely: bool) -> bool:
     if situation.occasion == "asked":
         return True
-    if not situation.diagnosis.patterns("likely"):
-        return False
     if situation.occasion == "verdict":
-        return situation.config.mode != "label"
-    return situation.config.comments_unasked and _volunteers(situation)
+        return is_likely and situation.config.mode != "label"
+    return is_likely and situation.config.comments_unasked and _volunteers(situation)
 
 
 def _volunteers(situation: Situation) -> bool:
     issue, config = situation.issue, situation.config
-    return (
-        situation.occasion == "speak"
-        and config.acts_unasked
-        and issue.state == "open"
-        and not issue.user.is_bot
-        and not config.skips(issue.user.login, issue.label_names)
-    )
+    is_news = situation.occasion == "speak" and issue.state == "open"
+    return is_news and config.acts_unasked and not is_skipped(issue, config)
 
 
 def _among(label: str, labels: Collection[str]) -> bool:

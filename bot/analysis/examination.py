@@ -1,7 +1,7 @@
 """Diagnose and relate: the one path that the App and every command share."""
 
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from bot.config.repository import Config
@@ -12,14 +12,35 @@ from classifiers.casebook import Casebook, load_casebook
 from classifiers.corrections import Ruling
 from classifiers.diagnosis import diagnose
 from classifiers.related import History
-from classifiers.text.passages import MAX_TEXT_CHARS, language_of
-from classifiers.values import Case, Examination, Related, Report
+from classifiers.text.document import Document, read
+from classifiers.text.publishing import for_publication
+from classifiers.values import Case, Diagnosis, Examination, LogProblem, Related, Report
 
 if TYPE_CHECKING:
     from bot.analysis.reviewer import Reviewer
     from bot.store.database import Database
 
 DEFAULT_CONFIG = Config()
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """What a report shows by itself."""
+
+    document: Document
+    diagnosis: Diagnosis
+    log_problems: tuple[LogProblem, ...] = ()
+    truncated: bool = False
+
+
+def assess(
+    report: Report, log_problems: Sequence[LogProblem] = (), *, truncated: bool = False
+) -> Assessment:
+    """The costly part. It needs no history and no settings, so another process can do it."""
+    document = read(report)
+    return Assessment(
+        document, diagnose(document), tuple(log_problems), truncated or document.truncated
+    )
 
 
 class Examiner:
@@ -37,52 +58,51 @@ class Examiner:
 
     def examine(
         self,
-        report: Report,
+        assessment: Assessment,
         *,
         config: Config = DEFAULT_CONFIG,
         history: History | None = None,
-        number: int | None = None,
+        case: Case | None = None,
         asked: bool = False,
+        review: bool = True,
         related: int = 3,
         ruling: Ruling | None = None,
         repository_id: int | None = None,
     ) -> Examination:
-        """`report` must be redacted already."""
-        diagnosis = diagnose(report)
-        candidate = asked or diagnosis.worth_review
-        if self._reviewer and config.reviewer and candidate and not ruling:
+        """Fit to be published. `case` is the report's own place in the `history`."""
+        document, diagnosis = assessment.document, assessment.diagnosis
+        number = case.number if case else None
+        candidate = review and config.reviewer and (asked or diagnosis.worth_review)
+        if self._reviewer and candidate and not ruling:
             diagnosis = self._reviewer.review(
-                report, diagnosis, repository_id=repository_id, number=number
+                document, diagnosis, repository_id=repository_id, number=number
             )
         if history is not None:
-            precedents = history.precedents(report, number=number)
+            precedents = history.precedents(document, number=number)
             diagnosis = corrections.follow_precedents(diagnosis, precedents)
-        diagnosis = corrections.match_signatures(diagnosis, report, config.signatures)
+        diagnosis = corrections.match_signatures(diagnosis, document, config.signatures)
         diagnosis = corrections.ignore_patterns(diagnosis, config.ignore_patterns)
         if ruling:
             diagnosis = corrections.obey_ruling(diagnosis, ruling)
-        return Examination(
+        found: tuple[Related, ...] = ()
+        if history is not None:
+            found = history.related(document, diagnosis, number=number, limit=related)
+        examination = Examination(
             diagnosis,
-            related=(
-                history.related(report, diagnosis, number=number, limit=related)
-                if history is not None
-                else ()
-            ),
-            cases=self._casebook.match(report, diagnosis),
-            language=language_of(report) if config.language == "auto" else config.language,
-            truncated=any(len(text) > MAX_TEXT_CHARS for text in (report.body, *report.comments)),
+            related=tuple(_dated(one, case) for one in found),
+            cases=self._casebook.match(document, diagnosis),
+            log_problems=assessment.log_problems,
+            language=document.language if config.language == "auto" else config.language,
+            truncated=assessment.truncated,
         )
+        return for_publication(examination)
 
 
-def as_of(examination: Examination, opened_at: datetime | None) -> Examination:
+def _dated(related: Related, case: Case | None) -> Related:
     """A hazard can only have come back if its fix is known to be older than the report."""
-
-    def dated(related: Related) -> Related:
-        fixed_at = related.case.closed_at
-        came_first = bool(fixed_at and opened_at and fixed_at <= opened_at)
-        return replace(related, recurrence=related.recurrence and came_first)
-
-    return replace(examination, related=tuple(map(dated, examination.related)))
+    fixed_at, opened_at = related.case.closed_at, case and case.created_at
+    came_first = bool(fixed_at and opened_at and fixed_at <= opened_at)
+    return replace(related, recurrence=related.recurrence and came_first)
 
 
 def with_findings(case: Case, examination: Examination, ruling: Ruling | None = None) -> Case:

@@ -1,31 +1,24 @@
-"""Fetch and redact: an issue, its reporter's comments and their logs become one report."""
+"""An issue, its reporter's comments and their logs become one report."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.config.settings import Settings
 from bot.downloads import fetch_logs
 from bot.github.commands import without_commands
 from bot.github.models import Comment, Issue
 from bot.github.repository import MAX_COMMENTS, Repository
-from classifiers.text.redaction import redact_report
-from classifiers.values import Examination, LogProblem, Report, Tracker
+from classifiers.values import LogProblem, Report, Tracker
 
 MAX_COMMENTS_READ = 50
 
 
 @dataclass(frozen=True)
 class Gathered:
-    number: int
     tracker: Tracker
-    report: Report  # redacted
+    report: Report  # not yet redacted
     log_problems: tuple[LogProblem, ...]
     truncated: bool
-
-    def annotate(self, examination: Examination) -> Examination:
-        """Adds what could not be read."""
-        truncated = self.truncated or examination.truncated
-        return replace(examination, log_problems=self.log_problems, truncated=truncated)
 
 
 def gather(
@@ -53,9 +46,8 @@ def gather(
         job_log_url=repository.job_log_url,
     )
     return Gathered(
-        issue.number,
         tracker,
-        redact_report(Report(issue.title, issue.body, newest, tuple(logs))),
+        Report(issue.title, issue.body, newest, tuple(logs)),
         tuple(problems),
         truncated=len(texts) > len(newest) or len(comments) >= MAX_COMMENTS,
     )

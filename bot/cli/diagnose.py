@@ -28,21 +28,18 @@ def diagnose(
     ] = None,
 ) -> None:
     """Print what /ark diagnose would answer. Nothing is posted."""
-    from bot.analysis.examination import Examiner
+    from bot.analysis.examination import Examiner, assess
     from bot.cli.json_output import diagnosis_line
     from bot.config.repository import load_config
     from bot.config.settings import load_settings
     from bot.downloads.unpacking import read_log_file
     from bot.offline.report_file import read_report
-    from classifiers.text.redaction import redact_report
-    from classifiers.values import Report
 
     settings = load_settings()
     config = load_config(config_file)
     files = [read_log_file(path) for path in dict.fromkeys(log_files or ())]
-    logs = redact_report(Report("", logs=tuple(log for logs, _ in files for log in logs))).logs
+    logs = tuple(log for logs, _ in files for log in logs)
     log_problems = tuple(problem for _, problems in files for problem in problems)
-    del files  # the unredacted copy of a large log
 
     tracker, truncated = None, False
     if source.startswith(("https://", "http://")):
@@ -52,14 +49,10 @@ def diagnose(
         report, tracker, truncated = issue.report, issue.tracker, issue.truncated
         log_problems = issue.log_problems + log_problems
     else:
-        report = redact_report(read_report(source))
+        report = read_report(source)
 
-    examination = Examiner.from_settings(settings).examine(
-        replace(report, logs=report.logs + logs), config=config, asked=True
-    )
-    examination = replace(
-        examination, log_problems=log_problems, truncated=truncated or examination.truncated
-    )
+    assessment = assess(replace(report, logs=report.logs + logs), log_problems, truncated=truncated)
+    examination = Examiner.from_settings(settings).examine(assessment, config=config, asked=True)
     if as_json:
         print(diagnosis_line(examination))
     else:

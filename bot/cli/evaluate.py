@@ -26,9 +26,8 @@ def evaluate(
     from rich.console import Console
     from rich.progress import track
 
-    from bot.analysis.examination import Examiner
+    from bot.analysis.examination import Examiner, assess
     from bot.config.settings import load_settings
-    from classifiers.text.redaction import redact_report
     from classifiers.training.evaluation import Judged, measure
     from classifiers.training.labelled import BadData, read_labelled
 
@@ -44,7 +43,7 @@ def evaluate(
         reports, "Diagnosing", console=console, transient=True, disable=not console.is_terminal
     )
     judged = [
-        Judged(labelled, examiner.examine(redact_report(labelled.report)).diagnosis)
+        Judged(labelled, examiner.examine(assess(labelled.report)).diagnosis)
         for labelled in progress
     ]
     evaluation = measure(judged)

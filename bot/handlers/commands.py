@@ -3,25 +3,25 @@
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from bot.analysis.gathering import Gathered
+from bot.analysis.decisions import Occasion
 from bot.config.timing import Timing
 from bot.github import errors, markers
 from bot.github.commands import may_hold_command, parse_commands
 from bot.github.events import CommentEvent
 from bot.github.models import Comment, Issue
 from bot.handlers.digests import Digests
-from bot.handlers.issues import Triage
 from bot.handlers.posting import Conversation, Poster, read_conversation
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.requests import Request, interpret, needs_permission_check
 from bot.handlers.routing import Router, place_of
+from bot.handlers.triage import Plan, Triage
 from bot.index.indexing import is_indexed
 from bot.jobs import kinds
 from bot.store.jobs import Job
 from bot.store.store import Store
 from classifiers.corrections import Ruling
 from classifiers.digest.week import Week
-from classifiers.text.passages import language_of
+from classifiers.text.document import read
 from classifiers.values import Language, Report, Verdict
 from templates import replies
 
@@ -68,7 +68,8 @@ class Answers:
         if request.understood or request.hint:
             self._answer(repository, issue, conversation, comment, request)
         if is_reporter and is_indexed(issue) and not (request.diagnose or request.verdict):
-            self._triage.run(repository, issue, conversation, "speak")
+            plan = self._triage.plan(repository, issue, conversation, "speak")
+            self._triage.carry_out(repository, plan)
 
     def _admit(
         self, repository: ConfiguredRepository, issue: Issue, comment: Comment, is_reporter: bool
@@ -135,26 +136,26 @@ class Answers:
         language = _language(repository, issue)
         if request.diagnose:
             self._triage.note_asking(repository, issue, comment.id)
-        gathered = self._triage.read(repository, issue, conversation)
         note = None
         if request.verdict:
-            patterns = request.patterns or self._found(repository, issue, gathered, request.verdict)
+            plan = self._triage.plan(repository, issue, conversation, "verdict", with_ruling=False)
+            patterns = request.patterns or self._found(repository, issue, plan, request.verdict)
             if patterns or request.verdict == "dismissed":
                 ruling = Ruling(request.verdict, patterns)
                 self._store.verdicts.record(
-                    repository.id, issue.number, ruling, comment.id, gathered.report
+                    repository.id, issue.number, ruling, comment.id, plan.document
                 )
             else:
                 note = replies.render_nothing_to_confirm(language)
-        answer = self._triage.run(
-            repository, issue, conversation, "asked" if request.diagnose else "verdict", gathered
-        )
+        occasion: Occasion = "asked" if request.diagnose else "verdict"
+        plan = self._triage.plan(repository, issue, conversation, occasion)
+        answer = self._triage.carry_out(repository, plan)
         if request.diagnose and answer and _far_apart(conversation, answer, comment):
             return note or replies.render_pointer(language, answer.html_url)
         return note
 
     def _found(
-        self, repository: ConfiguredRepository, issue: Issue, gathered: Gathered, verdict: Verdict
+        self, repository: ConfiguredRepository, issue: Issue, plan: Plan, verdict: Verdict
     ) -> tuple[str, ...]:
         """What a bare `confirm` or `dismiss` is about: what ARK last said, if anything."""
         earlier = self._store.verdicts.get(repository.id, issue.number)
@@ -165,10 +166,7 @@ class Answers:
         if case and not earlier:
             likely, possible = case.patterns, case.possible
         else:
-            diagnosis = self._triage.examine(
-                repository, issue, gathered, None, asked=False
-            ).diagnosis
-            likely, possible = diagnosis.patterns("likely"), diagnosis.patterns("possible")
+            likely, possible = plan.case.patterns, plan.case.possible
         return likely + possible if verdict == "dismissed" else likely or possible[:1]
 
 
@@ -192,7 +190,7 @@ def _find(
 
 def _language(repository: ConfiguredRepository, issue: Issue) -> Language:
     chosen = repository.config.language
-    return language_of(Report(issue.title, issue.body)) if chosen == "auto" else chosen
+    return read(Report(issue.title, issue.body)).language if chosen == "auto" else chosen
 
 
 def _far_apart(conversation: Conversation, answer: Comment, question: Comment) -> bool:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.analysis.examination import Examiner, as_of, with_findings
+from bot.analysis.examination import Assessment, Examiner, assess, with_findings
 from bot.config.repository import Config
 from bot.github.markers import marker_of
 from bot.github.models import Issue, Resolution
@@ -12,7 +12,7 @@ from bot.github.repository import Repository
 from bot.github.resolutions import resolutions
 from bot.jobs.kinds import issue_lane
 from bot.store.store import Store
-from classifiers.text.redaction import redact, redact_report
+from classifiers.text.redaction import redact
 from classifiers.values import Case, Report
 
 
@@ -54,7 +54,6 @@ class Indexer:
         issues = [issue for issue in listed if is_indexed(issue)]
         numbers = [issue.number for issue in issues]
         closings = self.closings(repository_id, github, issues)
-        config = config.model_copy(update={"reviewer": False})
         cases = self._store.cases
         entries = [
             self._entry(case_of(issue, closings.get(issue.number)), issue, config)
@@ -63,18 +62,21 @@ class Indexer:
 
         # Looked up only now: the examinations above take long enough for a webhook to intervene.
         triaged = cases.get(repository_id, self._store.threads.get(repository_id, numbers))
-        cases.save(repository_id, [entry for entry in entries if entry[0].number not in triaged])
-        for case, report in entries:
+        fresh = [(case, one.document) for case, one in entries if case.number not in triaged]
+        cases.save(repository_id, fresh)
+        for case, assessment in entries:
             if known := triaged.get(case.number):
                 cases.update(repository_id, _keep_findings(case, known))
             elif case.patterns and case.kind == "issue":
                 # Once more with its neighbours indexed, for recurrences and for verdicts.
                 examination = self._examiner.examine(
-                    report, config=config, history=cases.history(repository_id), number=case.number
+                    assessment,
+                    config=config,
+                    history=cases.history(repository_id),
+                    case=case,
+                    review=False,
                 )
-                cases.update(
-                    repository_id, with_findings(case, as_of(examination, case.created_at))
-                )
+                cases.update(repository_id, with_findings(case, examination))
         lanes = {issue_lane(repository_id, number): number for number in numbers}
         for lane in self._store.jobs.lanes_with("issue-gone", lanes):
             cases.remove(repository_id, lanes[lane])
@@ -90,9 +92,10 @@ class Indexer:
             for case in self._store.cases.get(repository_id, untold).values()
         }
 
-    def _entry(self, case: Case, issue: Issue, config: Config) -> tuple[Case, Report]:
-        report = redact_report(Report(issue.title, issue.body))
-        return with_findings(case, self._examiner.examine(report, config=config)), report
+    def _entry(self, case: Case, issue: Issue, config: Config) -> tuple[Case, Assessment]:
+        assessment = assess(Report(issue.title, issue.body))
+        examination = self._examiner.examine(assessment, config=config, review=False)
+        return with_findings(case, examination), assessment
 
 
 def _keep_findings(current: Case, triaged: Case) -> Case:

@@ -19,7 +19,7 @@ ISSUE_PATH = re.compile(r"/([^/]+/[^/]+)/issues/(\d{1,18})/?(?:[?#].*)?")
 
 
 def read_issue(url: str, settings: Settings) -> Gathered:
-    """The issue at `url`, with its reporter's comments and its logs, redacted."""
+    """The issue at `url`, with its reporter's comments and its logs."""
     home = settings.github_web_url
     address = url.replace("://www.", "://", 1)
     for known in (home, "https://github.com"):

@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from bot.analysis.examination import Examiner, as_of, with_findings
+from bot.analysis.decisions import Situation, Writes, decide, is_skipped, may_review
+from bot.analysis.examination import Examiner, assess, with_findings
 from bot.config.repository import Config
+from bot.github.models import Issue, Label, User
+from bot.offline.exported_issue import ExportedIssue
 from bot.offline.exports import ExportedRepository
 from classifiers.related import MemoryHistory
-from classifiers.text.redaction import redact_report
 from classifiers.values import Case, Examination, Report, Tracker
 
 Action = Literal["comment", "label", "none"]
@@ -22,7 +24,11 @@ class Replayed:
     case: Case  # with its findings, in the state that it had when it was exported
     examination: Examination  # as of when it was opened
     skipped: bool  # a bot opened it, or the configuration skips its author or a label
-    action: Action  # what ARK would have done unasked
+    writes: Writes  # what ARK would have done unasked
+
+    @property
+    def action(self) -> Action:
+        return "comment" if self.writes.comment else "label" if self.writes.add_labels else "none"
 
 
 def replay(
@@ -30,31 +36,37 @@ def replay(
 ) -> Iterator[Replayed]:
     """Merged pull requests join the history, but are not yielded."""
     past = _Past()
-    without_reviewer = config.model_copy(update={"reviewer": False})
-    for issue in repository.issues:
-        report = redact_report(issue.report())
-        case = issue.case(report.title)
+    for exported in repository.issues:
+        assessment = assess(exported.report())
+        document = assessment.document
+        case = exported.case(document.title)
         if case.kind == "pull":
             # As in the App's index: a fix's own words can show which hazard it mended.
-            past.add(with_findings(case, examiner.examine(report, config=without_reviewer)), report)
+            examination = examiner.examine(assessment, config=config, review=False)
+            past.add(with_findings(case, examination), document)
             continue
         past.advance_to(case.created_at)
-        skipped = issue.is_by_bot or config.skips(issue.author or "", issue.labels)
-        volunteers = not skipped and config.acts_unasked
+        situation = Situation(_as_opened(exported), config)
         examination = examiner.examine(
-            report,
-            config=config if volunteers else without_reviewer,
+            assessment,
+            config=config,
             history=past.history,
-            number=case.number,
+            case=case,
+            review=may_review(situation),
             related=related,
         )
-        examination = as_of(examination, case.created_at)
         case = with_findings(case, examination)
-        past.add(case, report)
-        action: Action = "none"
-        if volunteers and case.patterns:
-            action = "comment" if config.comments_unasked else "label"
-        yield Replayed(repository.tracker, case, examination, skipped, action)
+        past.add(case, document)
+        skipped = is_skipped(situation.issue, config)
+        yield Replayed(
+            repository.tracker, case, examination, skipped, decide(situation, examination)
+        )
+
+
+def _as_opened(exported: ExportedIssue) -> Issue:
+    author = User(login=exported.author or "", type="Bot" if exported.is_by_bot else "User")
+    labels = tuple(Label(name=name) for name in exported.labels)
+    return Issue(number=exported.number, title=exported.title, user=author, labels=labels)
 
 
 class _Past:

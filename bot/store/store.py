@@ -13,8 +13,9 @@ from bot.store.jobs import JobStore
 from bot.store.posts import PostStore
 from bot.store.repositories import RepositoryStore
 from bot.store.reviews import ReviewStore
-from bot.store.threads import LabelState, ThreadStore
+from bot.store.threads import ThreadStore
 from bot.store.verdicts import VerdictStore
+from classifiers.values import LabelState
 
 FOLLOWS_THE_ISSUE = (tables.threads, tables.verdicts)
 

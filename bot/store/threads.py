@@ -3,15 +3,13 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import Literal
 
 from sqlalchemy import delete, func, select, update
 
 from bot.store.database import Database
 from bot.store.tables import commands, repositories, threads
+from classifiers.values import LabelState
 
-# "changing" is written before the call, so that a crash is not taken for a person's doing.
-LabelState = Literal["changing", "added", "removed-by-person"]
 HOUR = timedelta(hours=1)
 
 
