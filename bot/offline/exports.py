@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.offline.exported_issue import ExportedIssue
-from bot.offline.json_records import BadRecord, Record, split_records
+from bot.offline.json_records import Record, split_records
 from classifiers.values import Tracker
 
 MAX_EXPORT_BYTES = 1024**3
@@ -35,7 +35,7 @@ class ExportedRepository:
 @dataclass(frozen=True, slots=True)
 class Export:
     repositories: tuple[ExportedRepository, ...]
-    bad_records: tuple[BadRecord, ...]
+    bad_records: tuple[Record, ...]
 
     @property
     def issue_count(self) -> int:
@@ -81,7 +81,7 @@ def _repository_named(source: str, settings: Settings) -> str | None:
     return None if is_file else found[2]
 
 
-def _fetch(full_name: str, settings: Settings) -> Iterator[Record | BadRecord]:
+def _fetch(full_name: str, settings: Settings) -> Iterator[Record]:
     from bot.offline.from_github import list_issues
 
     count = 0
@@ -92,7 +92,7 @@ def _fetch(full_name: str, settings: Settings) -> Iterator[Record | BadRecord]:
         if not count:
             raise
         # What came before a rate limit is worth scanning, and may have cost the hour's calls.
-        yield BadRecord(f"record {count + 1}", f"it and all later ones are unread. {error}")
+        yield Record(f"record {count + 1}", problem=f"it and all later ones are unread. {error}")
 
 
 def _read_text(source: str) -> str:
@@ -124,38 +124,28 @@ def _read_bounded(read: Callable[[int], bytes], name: str) -> bytearray:
 
 
 def _collect(
-    records: Iterable[Record | BadRecord], settings: Settings, on_record: Callable[[], None]
+    records: Iterable[Record], settings: Settings, on_record: Callable[[], None]
 ) -> Export:
     by_repository: dict[str, dict[int, ExportedIssue]] = {}
     bad_records = []
-    for record in _unwrapped(records):
+    for record in records:
         on_record()
-        issue = _validated(record) if isinstance(record, Record) else record
-        if isinstance(issue, BadRecord):
-            bad_records.append(issue)
-            continue
-        issues = by_repository.setdefault((issue.full_name or "").lower(), {})
-        # Pages overlap when an issue is opened during an export, so a plain repeat is no error.
-        first = issues.setdefault(issue.number, issue)
-        if (first.title, first.body) != (issue.title, issue.body):
-            reason = f"number {issue.number} is already taken by an earlier record"
-            bad_records.append(BadRecord(record.position, reason))
+        try:
+            issue = _validated(record)
+            issues = by_repository.setdefault((issue.full_name or "").lower(), {})
+            # Pages overlap when an issue is opened during an export: a plain repeat is no error.
+            first = issues.setdefault(issue.number, issue)
+            if (first.title, first.body) != (issue.title, issue.body):
+                raise ValueError(f"number {issue.number} is already taken by an earlier record")
+        except ValueError as error:
+            bad_records.append(Record(record.position, problem=str(error)))
     repositories = (_repository(issues, settings) for issues in by_repository.values())
     return Export(tuple(repositories), tuple(bad_records))
 
 
-def _unwrapped(records: Iterable[Record | BadRecord]) -> Iterator[Record | BadRecord]:
-    """GitHub's search puts each page's issues under "items"."""
-    for record in records:
-        page = record.fields if isinstance(record, Record) else {}
-        if "number" in page or not isinstance(page.get("items"), list):
-            yield record
-            continue
-        for count, item in enumerate(page["items"], 1):
-            yield Record(f"{record.position}, item {count}", item if isinstance(item, dict) else {})
-
-
-def _validated(record: Record) -> ExportedIssue | BadRecord:
+def _validated(record: Record) -> ExportedIssue:
+    if not isinstance(record.fields, dict):
+        raise ValueError(record.problem or "expected an object with a number and a title")
     try:
         return ExportedIssue.model_validate(record.fields)
     except ValidationError as error:
@@ -164,7 +154,7 @@ def _validated(record: Record) -> ExportedIssue | BadRecord:
             for problem in error.errors()
         }
         said = (f"{key}: {why.removeprefix('Value error, ')}" for key, why in reasons.items())
-        return BadRecord(record.position, "; ".join(said))
+        raise ValueError("; ".join(said)) from None
 
 
 def _repository(issues: dict[int, ExportedIssue], settings: Settings) -> ExportedRepository:

@@ -11,7 +11,7 @@ from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.offline import exports
 from bot.offline.exports import read_source
-from bot.offline.json_records import MAX_SYNTAX_ERRORS, Record, split_records
+from bot.offline.json_records import MAX_SYNTAX_ERRORS, split_records
 from classifiers.values import Case, Report, Tracker
 
 ISSUES = [{"number": n, "title": f"标题 {n}", "labels": [{"name": "bug"}]} for n in (3, 2, 1)]
@@ -167,7 +167,7 @@ def test_repositories_may_share_numbers():
         (b'{"number": 9, "title": "cut', "not valid JSON"),
         (b"2026-01-01 a stray line", "not valid JSON"),
         (b"[warning] a stray line", "not valid JSON"),
-        (b'{"a":' * 100_000, "nested too deeply"),
+        (b'{"a":' * 100_000, "Too deep"),
         (b'{"number": 9, "title": "x", "state": "done"}', "state: Input should be 'open'"),
         (b'{"number": 9}', "title: missing"),
         (b'{"number": true, "title": "x"}', "number: should be a whole number"),
@@ -181,21 +181,21 @@ def test_a_bad_line_is_named_and_the_rest_are_read(bad, reason):
     export = read(lines(ISSUES[0]).encode() + b"\n" + bad + b"\n" + lines(*ISSUES[1:]).encode())
     [record] = export.bad_records
     assert record.position == "record 2 (line 3)"
-    assert reason in record.reason
+    assert reason in record.problem
     assert numbers(export) == [1, 2, 3]
 
 
 @pytest.mark.parametrize(
     ("content", "kept", "said"),
     [
-        (json.dumps([ISSUES[0], None, ISSUES[2]]), [1, 3], "record 2 (line 1): expected an object"),
-        (json.dumps(ISSUES, indent=2).replace('"number": 2', "oops"), [1, 3], "record 2 (line 11)"),
-        (json.dumps(ISSUES)[:-9], [2, 3], "the rest of that line is unread"),
-        (json.dumps(ISSUES)[:-1], [1, 2, 3], "cut short"),
+        (json.dumps([ISSUES[0], None]), [1, 3], "record 2 (line 1): expected an object"),
+        (json.dumps(ISSUES, indent=2).replace('"number": 2', "oops"), [1], "(line 12): not valid"),
+        (json.dumps(ISSUES)[:-9], [1], "record 1 (line 1): not valid JSON"),
+        (json.dumps(ISSUES)[:-1], [1], "record 1 (line 1): not valid JSON"),
     ],
 )
-def test_a_damaged_array_keeps_what_it_can(content, kept, said):
-    export = read(content)
+def test_a_damaged_array_is_named_once_and_the_next_page_is_read(content, kept, said):
+    export = read(f"{content}\n{json.dumps(ISSUES[2:])}")
     [record] = export.bad_records
     assert said in str(record)
     assert numbers(export) == kept
@@ -204,14 +204,12 @@ def test_a_damaged_array_keeps_what_it_can(content, kept, said):
 def test_reading_stops_in_a_file_that_is_not_json():
     export = read(lines(*ISSUES) + "text\n" * 5000)
     assert len(export.bad_records) == MAX_SYNTAX_ERRORS
-    assert "the rest is unread" in export.bad_records[-1].reason
+    assert "the rest is unread" in export.bad_records[-1].problem
 
 
 @given(st.text('[]{}",: \n1a', max_size=40))
 def test_no_damage_hides_a_later_line(damage):
-    *_, last = (
-        one for one in split_records(f'x{damage}\nx\n{{"n": 1}}') if isinstance(one, Record)
-    )
+    *_, last = split_records(f'x{damage}\nx\n{{"n": 1}}')
     assert last.fields == {"n": 1}
 
 
@@ -247,4 +245,4 @@ def test_what_github_gave_before_a_rate_limit_is_kept(github):
     assert export.issue_count == 100
     [unread] = export.bad_records
     assert unread.position == "record 101"
-    assert "rate limit" in unread.reason
+    assert "rate limit" in unread.problem
