@@ -7,7 +7,7 @@ default_permissions:
   issues: write # comments, labels, reactions and the digest
   metadata: read # who may give a verdict
   actions: read # job logs that an issue links to
-  contents: read # .github/ark.yml
+  contents: read # .github/ark.yml, where to look, and the release that holds a fix
   pull_requests: read # the fixes that related cases point to
 
 # installation and installation_repositories arrive without subscribing.

@@ -16,6 +16,7 @@ from bot.jobs.dispatcher import Dispatcher
 from bot.service.allocator import limit_fragmentation
 from bot.service.logging_setup import configure_logs
 from bot.service.worker import replica_identity, working
+from bot.setup.responses import AFTER_SET_UP
 from bot.store.database import open_database
 from bot.store.store import Store
 from bot.web.intake import Intake
@@ -53,6 +54,7 @@ def _application(
     app.router.add_get("/healthz", status.alive)
     app.router.add_get("/readyz", status.ready)
     app.router.add_get("/metrics", status.metrics)
+    app.add_routes(AFTER_SET_UP)
     return app
 
 

@@ -2,11 +2,14 @@
 
 import asyncio
 import signal
+from contextlib import closing
 
+from bot.analysis.examination import Examiner
 from bot.config.settings import Settings
 from bot.setup import env_file
 from bot.setup.handover import Handover
 from bot.setup.pages import Pages
+from bot.store.database import open_database
 from bot.web.listening import listening, stop_signal
 
 INVITATION = """\
@@ -26,7 +29,7 @@ Install it at {installation_url}, then run `ark doctor`.
 
 def run_setup(settings: Settings) -> int | None:
     """The port on which the App should now listen, or None if ARK was told to stop."""
-    env_file.check_writable()
+    _rehearse_start(settings)
     handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGINT)}
     handover = Handover()
     try:
@@ -38,6 +41,13 @@ def run_setup(settings: Settings) -> int | None:
     if new := handover.finished:
         print(FAREWELL.format(env_file=env_file.env_path(), installation_url=new.installation_url))
     return port
+
+
+def _rehearse_start(settings: Settings) -> None:
+    """What would stop the App shows now, before one is registered."""
+    env_file.check_writable()
+    with closing(open_database(settings.database_url.get_secret_value())) as database:
+        Examiner.from_settings(settings, database)
 
 
 async def _serve(settings: Settings, handover: Handover) -> int | None:

@@ -20,11 +20,12 @@ ANSWERS = {"name": "ARK for Acme", "webhook": "https://ark.example.com"}
 
 def printed_link(ark):
     """Launches `ark serve`, and returns its set-up link."""
+    earlier = len(ark.log()) if ark.process else 0
     ark.launch()
     link = re.compile(r"http://\S+/setup\?token=\S+(?=\n)")
-    eventually(lambda: link.search(ark.log()) or ark.process.poll() is not None)
+    eventually(lambda: link.search(ark.log(), earlier) or ark.process.poll() is not None)
     assert ark.process.poll() is None, ark.log()
-    return URL(link.search(ark.log())[0])
+    return URL(link.search(ark.log(), earlier)[0])
 
 
 class Visitor:
@@ -34,22 +35,26 @@ class Visitor:
         self.origin = str(self.link.origin())
 
     def submit(self, headers=None, **answers):
-        return self.client.post(str(self.link), data=ANSWERS | answers, headers=headers)
+        return self.client.post(
+            str(self.link), data=ANSWERS | answers, headers=headers, follow_redirects=True
+        )
 
     def approve(self, **answers):
         """Up to the address to which GitHub sends the browser back."""
-        action, manifest = for_github(self.submit(**answers))
+        action, manifest = self.for_github(self.submit(**answers))
         return URL(self.github.registration.approve(manifest, action.query["state"]))
 
     def get(self, url):
         return self.client.get(str(url))
 
-
-def for_github(page):
-    assert page.status_code == 200, page.text
-    action = re.search(r'action="([^"]+)"', page.text)[1]
-    manifest = re.search(r'name="manifest" value="([^"]+)"', page.text)[1]
-    return URL(html.unescape(action)), json.loads(html.unescape(manifest))
+    def for_github(self, page):
+        """Where the page's button leads, and with which manifest."""
+        assert page.status_code == 200, page.text
+        action = html.unescape(re.search(r'action="([^"]+)"', page.text)[1])
+        manifest = html.unescape(re.search(r'name="manifest" value="([^"]+)"', page.text)[1])
+        onwards = self.client.post(self.origin + action, data={"manifest": manifest})
+        assert onwards.status_code == 307
+        return URL(onwards.headers["Location"]), json.loads(manifest)
 
 
 @pytest.fixture
@@ -82,8 +87,8 @@ def test_the_same_process_goes_on_to_serve_the_app_and_so_does_the_next(visitor,
     assert stored_credentials() == Credentials(github.app_id, github.private_key, github.secret)
 
     assert eventually(lambda: ark.logged("listening"))[0]["port"] == visitor.link.port
-    for gone in (visitor.link, callback, visitor.origin):
-        assert visitor.get(gone).status_code == 404
+    for gone in (visitor.link, callback):
+        assert "ARK is already set up" in visitor.get(gone).text
     number = github.open_issue(repo, *STALE_LOCK)
     eventually(lambda: github.ark_comments(repo, number))
     assert ark.stop() == 0
@@ -98,7 +103,7 @@ def test_the_same_process_goes_on_to_serve_the_app_and_so_does_the_next(visitor,
 def test_the_manifest_is_app_yml_with_the_answers(visitor, github):
     name = '"><b>Acme</b> & 诊断'
     page = visitor.submit(name=name, organisation="@acme")
-    action, manifest = for_github(page)
+    action, manifest = visitor.for_github(page)
     assert "<b>" not in page.text
     assert str(action.with_query(None)) == f"{github.url}/organizations/acme/settings/apps/new"
     assert manifest == MANIFEST | {
@@ -108,10 +113,13 @@ def test_the_manifest_is_app_yml_with_the_answers(visitor, github):
         "redirect_url": f"{visitor.origin}/setup/callback",
     }
     assert visitor.link.query["token"] not in f"{action}{manifest}"
-    assert for_github(visitor.submit())[0].query["state"] != action.query["state"]
+    assert visitor.for_github(visitor.submit())[0].query["state"] != action.query["state"]
 
     behind_proxy = visitor.submit({"Origin": "https://ark.example.com", "Host": "upstream:3000"})
-    assert for_github(behind_proxy)[1]["redirect_url"] == "https://ark.example.com/setup/callback"
+    assert (
+        visitor.for_github(behind_proxy)[1]["redirect_url"]
+        == "https://ark.example.com/setup/callback"
+    )
     assert visitor.submit({"Host": "example.com/path"}).status_code == 400
 
     refused = visitor.submit(name=name, webhook="ftp://example.com")
@@ -166,7 +174,6 @@ def test_nobody_goes_to_github_unless_the_key_can_be_stored_and_it_is_never_lost
     env = Path(".env")
     env.mkdir()  # stops root too
     refused = visitor.submit()
-    assert refused.status_code == 500
     assert "not a regular file" in refused.text
     assert 'name="manifest"' not in refused.text
     env.rmdir()
@@ -194,6 +201,14 @@ def test_a_stop_during_the_conversion_still_stores_the_key(visitor, github):
         conversion.released.set()
     assert visitor.ark.process.wait(30) == 0
     assert stored_credentials().private_key == github.private_key
+
+
+@pytest.mark.parametrize("name", ["ARK_DATABASE_URL", "ARK_CASEBOOK_PATH", "ARK_REVIEWER_MODEL"])
+def test_a_bad_setting_is_refused_before_any_link_is_printed(bare_ark, name):
+    Path(".env").write_text(f"{name}=nonsense\n")
+    refused = bare_ark.command("serve")
+    assert (refused.returncode, refused.stdout) == (2, "")
+    assert name in refused.stderr
 
 
 def test_an_unwritable_folder_is_refused_before_any_link_is_printed(bare_ark):

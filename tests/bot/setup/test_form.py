@@ -1,10 +1,11 @@
 import pytest
 
 from bot.config.settings import Settings
-from bot.setup.form import BadAnswers, read_plan
+from bot.setup.form import FIELDS, BadAnswers, read_plan
 from tests.ark_process import PROJECT
 
-GOOD = {"name": "ARK", "webhook": "https://ark.example.com", "organisation": "", "server": ""}
+GOOD = dict.fromkeys(FIELDS, "") | {"name": "ARK", "webhook": "https://ark.example.com"}
+REVIEWER = {"reviewer_url": "http://localhost:11434/v1", "reviewer_model": "large:70b"}
 
 
 def plan(**answers):
@@ -57,6 +58,41 @@ def test_refusals_name_their_field(field, typed):
     with pytest.raises(BadAnswers) as refusal:
         plan(**{field: typed})
     assert list(refusal.value.problems) == [field]
+
+
+@pytest.mark.parametrize("field", ["webhook", "server"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("https://ark.example,com", "ark..example.com", "-ark.example.com", "ark.example.com;"),
+        *("3000", "https://3000", "8.8.8", "host", "https://[::1"),
+        *("https//host", "https:/host", "https:///a.example", "https://https://a.example"),
+    ],
+)
+def test_a_mistyped_address_is_refused_even_where_any_could_be_reached(field, typed):
+    with pytest.raises(BadAnswers) as refusal:
+        plan(**{"server": "git.lan", field: typed})
+    assert "Give a web address" in refusal.value.problems[field]
+
+
+@pytest.mark.parametrize(
+    ("field", "typed"),
+    [
+        *(("reviewer_url", text) for text in ("", "localhost:11434")),
+        ("reviewer_model", ""),
+        *(("reviewer_api_key", text) for text in ("“key”", "a b", "${HOME}")),
+    ],
+)
+def test_a_reviewer_is_whole_or_refused(field, typed):
+    with pytest.raises(BadAnswers) as refusal:
+        plan(**REVIEWER | {field: typed})
+    assert list(refusal.value.problems) == [field]
+
+
+def test_a_reviewer_in_the_settings_outranks_the_form(monkeypatch):
+    assert plan(**REVIEWER).reviewer["ARK_REVIEWER_MODEL"] == "large:70b"
+    monkeypatch.setenv("ARK_REVIEWER_MODEL", "other")
+    assert plan(**REVIEWER).reviewer == {}
 
 
 def test_an_enterprise_server_reaches_its_own_network():

@@ -10,11 +10,16 @@ from yarl import URL
 from bot.config.settings import load_settings
 from bot.errors import UserError
 from bot.setup import env_file
-from bot.setup.handover import Handover
+from bot.setup.form import Plan
+from bot.setup.handover import Handover, OtherAppChosen
 from tests.fake_github.hub import MANIFEST
 
 ENV = Path(".env")
 NEW = {"ARK_APP_ID": "7", "ARK_PRIVATE_KEY": "first line\nsecond line\n"}
+
+
+def plan(github):
+    return Plan("ARK", "https://ark.example.com/webhook", "", github.url, github.url, {})
 
 
 def new_code(github):
@@ -58,11 +63,12 @@ def test_an_open_quote_is_found_beforehand():
 def test_of_several_returns_at_once_only_one_is_converted(github):
     handover, codes = Handover(), [new_code(github), new_code(github)] * 2
     with ThreadPoolExecutor(4) as pool:
-        apps = set(pool.map(lambda code: handover.complete(github.url, code), codes))
-    assert len(apps) == len(github.calls_to("POST", "/conversions")) == 1
+        returns = [pool.submit(handover.complete, plan(github), code) for code in codes]
+    assert [isinstance(one.exception(), OtherAppChosen) for one in returns].count(True) == 2
+    assert len(github.calls_to("POST", "/conversions")) == 1
 
 
 def test_an_app_that_came_without_a_webhook_secret_is_given_one(github):
     github.registration.makes_secret, earlier = False, github.secret
-    Handover().complete(github.url, new_code(github))
+    Handover().complete(plan(github), new_code(github))
     assert load_settings().webhook_secret.get_secret_value() == github.secret != earlier
