@@ -12,7 +12,7 @@ QUOTE_MARGIN = 100
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """A maintainer's verdict on this very issue, and the patterns that it was about."""
+    """A person's yes or no on this very issue, and the patterns that it was about."""
 
     verdict: Verdict
     patterns: tuple[str, ...]
@@ -71,6 +71,18 @@ def obey_ruling(diagnosis: Diagnosis, ruling: Ruling) -> Diagnosis:
         scores={pattern: float(pattern in patterns) for pattern in diagnosis.scores},
         decided_by="maintainer",
     )
+
+
+def note_answer(diagnosis: Diagnosis, answer: Ruling) -> Diagnosis:
+    """What the reporter says that the check showed. A "no" lowers a finding; a "yes" lifts none."""
+
+    def noted(finding: Finding) -> Finding:
+        if finding.pattern not in answer.patterns:
+            return finding
+        level = "possible" if answer.verdict == "dismissed" else finding.level
+        return replace(finding, level=level, answer=answer.verdict)
+
+    return replace(diagnosis, findings=_strongest_first([noted(f) for f in diagnosis.findings]))
 
 
 def _add(diagnosis: Diagnosis, additions: Sequence[Finding]) -> Diagnosis:

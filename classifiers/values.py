@@ -1,7 +1,7 @@
 """The frozen values that travel from a report to a comment."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -20,6 +20,7 @@ LabelState = Literal["changing", "added", "removed-by-person"]
 class Log:
     name: str
     text: str
+    linked_from: int | None = field(default=None, compare=False)  # which of the searched texts
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from markupsafe import Markup
+
 from classifiers.values import Language
 from templates.links import same_thread
 from templates.wording import Wording
@@ -46,11 +48,19 @@ def render_pointer(language: Language, url: str) -> str:
 
 
 def render_config_problems(
-    language: Language, problems: Sequence[tuple[int | None, str]]
+    language: Language,
+    problems: Sequence[tuple[int | None, str]],
+    *,
+    path: str = ".github/ark.yml",
+    cautious: bool = False,
 ) -> tuple[str, str]:
-    """The title and body of the issue about a bad .github/ark.yml. A problem is (line, message)."""
+    """The title and body of the issue about a bad file. A problem is (line, message).
+
+    ARK is `cautious` while it has no good configuration to fall back on.
+    """
     say = Wording(language)
-    return str(say("config.title")), say.page("config_problems", problems=problems)
+    body = say.page("config_problems", problems=problems, path=path, cautious=cautious)
+    return str(say("config.title", path=Markup(path))), body
 
 
 def _command(name: str) -> str:

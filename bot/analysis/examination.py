@@ -11,10 +11,11 @@ from classifiers import corrections
 from classifiers.casebook import Casebook, load_casebook
 from classifiers.corrections import Ruling
 from classifiers.diagnosis import diagnose
+from classifiers.explanation import explain
 from classifiers.related import History
 from classifiers.text.document import Document, read
 from classifiers.text.publishing import for_publication
-from classifiers.values import Case, Diagnosis, Examination, LogProblem, Related, Report
+from classifiers.values import Case, Diagnosis, Evidence, Examination, LogProblem, Related, Report
 
 if TYPE_CHECKING:
     from bot.analysis.reviewer import Reviewer
@@ -31,6 +32,8 @@ class Assessment:
     diagnosis: Diagnosis
     log_problems: tuple[LogProblem, ...] = ()
     truncated: bool = False
+    comment_urls: tuple[str | None, ...] = ()  # of the document's comments
+    log_urls: tuple[str | None, ...] = ()  # of the comments that linked its logs
 
 
 def assess(
@@ -67,6 +70,7 @@ class Examiner:
         review: bool = True,
         related: int = 3,
         ruling: Ruling | None = None,
+        answer: Ruling | None = None,
         repository_id: int | None = None,
     ) -> Examination:
         """Fit to be published. `case` is the report's own place in the `history`."""
@@ -84,6 +88,9 @@ class Examiner:
         diagnosis = corrections.ignore_patterns(diagnosis, config.ignore_patterns)
         if ruling:
             diagnosis = corrections.obey_ruling(diagnosis, ruling)
+        elif answer:
+            diagnosis = corrections.note_answer(diagnosis, answer)
+        diagnosis = _linked(explain(document, diagnosis, config.ignore_patterns), assessment)
         found: tuple[Related, ...] = ()
         if history is not None:
             found = history.related(document, diagnosis, number=number, limit=related)
@@ -96,6 +103,33 @@ class Examiner:
             truncated=assessment.truncated,
         )
         return for_publication(examination)
+
+
+def _linked(diagnosis: Diagnosis, assessment: Assessment) -> Diagnosis:
+    """Each quote gains the address of the comment that holds it, or that linked its log."""
+    document = assessment.document
+    comments = zip(document.comments, assessment.comment_urls, strict=False)
+    logs = zip(document.logs, assessment.log_urls, strict=False)
+    sources = [("comment", text, url) for text, url in comments]
+    sources += [(log.name, log.text, url) for log, url in logs]
+    if not any(url for *_, url in sources):
+        return diagnosis
+
+    def linked(evidence: Evidence) -> Evidence:
+        holders = (
+            url for name, text, url in sources if name == evidence.source and evidence.quote in text
+        )
+        return replace(evidence, url=next(holders, None))
+
+    findings = (
+        replace(
+            finding,
+            evidence=tuple(map(linked, finding.evidence)),
+            chain=tuple(replace(step, evidence=linked(step.evidence)) for step in finding.chain),
+        )
+        for finding in diagnosis.findings
+    )
+    return replace(diagnosis, findings=tuple(findings))
 
 
 def _dated(related: Related, case: Case | None) -> Related:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.config.settings import Settings
-from bot.downloads import fetch_logs
+from bot.downloads.fetching import fetch_logs
 from bot.github.commands import without_commands
 from bot.github.models import Comment, Issue
 from bot.github.repository import MAX_COMMENTS, Repository
@@ -43,7 +43,7 @@ def gather(
         [*reversed(newest), issue.body],
         tracker=tracker,
         settings=settings,
-        job_log_url=repository.job_log_url,
+        actions=repository,
     )
     return Gathered(
         tracker,

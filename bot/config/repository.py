@@ -26,6 +26,7 @@ class ConfigError(UserError):
     """What is wrong with a configuration, by line. A message may repeat the file's own text."""
 
     def __init__(self, problems: Iterable[Problem], source: str = CONFIG_PATH) -> None:
+        self.source = source
         self.problems = sorted(problems, key=lambda problem: problem[0] or 0)
         if (more := len(self.problems) - MAX_PROBLEMS) > 0:
             self.problems[MAX_PROBLEMS:] = [(None, f"There are {more} more problems.")]
@@ -116,6 +117,7 @@ class Config(BaseModel):
     skip_authors: Annotated[tuple[_Login, ...], _ONE_OR_MANY] = ()
     labels: dict[_FamilyOrPattern, _LabelName] = {}
     max_comments_per_hour: int = Field(default=60, ge=0, le=1_000_000)
+    comment_on_recurring: bool = False
     signatures: dict[_Signature, _PatternId] = Field(default={}, max_length=200)
     reviewer: bool = True
     language: Annotated[CommentLanguage, _one_of("language", get_args(CommentLanguage))] = "auto"

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from http import HTTPStatus
 from typing import IO, Protocol
 
@@ -50,9 +51,15 @@ def fetch_logs(
     """The logs that `texts` link to, earlier links first. Their text is not yet redacted."""
     unpacker = Unpacker()
     fetcher = _Fetcher(settings, actions, unpacker)
-    for link in itertools.islice(find_links(texts, tracker, settings), MAX_LINKS_NAMED):
+    origins: dict[Link, int] = {}
+    for place, text in enumerate(texts):
+        for link in find_links([text], tracker, settings):
+            origins.setdefault(link, place)
+    logs: list[Log] = []
+    for link, place in itertools.islice(origins.items(), MAX_LINKS_NAMED):
         fetcher.fetch(link)
-    return unpacker.logs, unpacker.problems
+        logs += [replace(log, linked_from=place) for log in unpacker.logs[len(logs) :]]
+    return logs, unpacker.problems
 
 
 class _Unread(Exception):

@@ -9,7 +9,6 @@ from itertools import islice
 from typing import Literal
 from urllib.parse import quote
 
-from bot.config.repository import CONFIG_PATH
 from bot.github import errors
 from bot.github.connection import PAGE_SIZE, Api
 from bot.github.models import Comment, Issue, IssueEvent, RepositoryDetails
@@ -62,9 +61,6 @@ class Repository:
     def owners_defaults(self) -> "Repository":
         """The owner's `.github` repository, which may not exist."""
         return replace(self, full_name=f"{self.full_name.partition('/')[0]}/.github")
-
-    def config_file(self) -> bytes | None:
-        return self.file(CONFIG_PATH)
 
     def file(self, path: str) -> bytes | None:
         """None where there is no file. One too large for GitHub to send comes as blanks."""

@@ -2,7 +2,9 @@
 
 from contextlib import suppress
 
+from bot.config.repository import CONFIG_PATH
 from bot.github import errors, markers
+from bot.handlers.configuration import is_cautious
 from bot.handlers.posting import Poster, same_text
 from bot.handlers.repositories import Repositories
 from bot.handlers.routing import Router
@@ -17,14 +19,19 @@ router = Router()
 def update_notice(job: Job, store: Store, repositories: Repositories, poster: Poster) -> None:
     repository = repositories.of(job)
     known = store.repositories.get(repository.id)
-    problems = [(line, text) for line, text in (known and known.config_problems) or ()]
-    with suppress(errors.Gone):  # the repository has its issues switched off
+    problems = (known and known.config_problems) or []
+    with suppress(errors.Gone, errors.Archived):  # no issue can be opened there
         notice = poster.find_issue(repository, markers.CONFIG)
-        if not problems:
+        if not (known and problems):
             if notice and notice.state == "open":
                 repository.github.edit_issue(notice.number, state="closed")
             return
-        title, body = render_config_problems(repository.language, problems)
+        title, body = render_config_problems(
+            repository.language,
+            [(line, text) for line, text, *_ in problems],
+            path=next(iter(problems[0][2:]), CONFIG_PATH),
+            cautious=is_cautious(known),
+        )
         if notice is None:
             poster.open_issue(repository, markers.CONFIG, title, body)
             return

@@ -10,8 +10,9 @@ from bot.config.repository import DigestConfig
 from bot.config.settings import Settings
 from bot.config.timing import DAY, Timing
 from bot.github import errors, markers
+from bot.handlers.configuration import stored_config
 from bot.handlers.posting import Poster
-from bot.handlers.repositories import ConfiguredRepository, Repositories, stored_config
+from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.routing import Router
 from bot.jobs import kinds
 from bot.jobs.interruptions import Postponed

@@ -1,13 +1,13 @@
 """The repository and the issue that a job is about, under their current names."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
-from bot.config.repository import Config, ConfigError, parse_config
+from bot.config.repository import Config
 from bot.github import errors
 from bot.github.app import granted_repositories
 from bot.github.models import Issue
 from bot.github.repository import Repository
+from bot.handlers.configuration import refresh_config
 from bot.jobs import kinds
 from bot.jobs.access import Access
 from bot.jobs.interruptions import Superseded
@@ -15,7 +15,6 @@ from bot.jobs.kinds import Place
 from bot.store.jobs import Job
 from bot.store.repositories import KnownRepository
 from bot.store.store import Store
-from classifiers.text.redaction import redact
 from classifiers.values import Language
 
 # A new issue can be missing from GitHub's API for a moment after its webhook.
@@ -39,10 +38,6 @@ class ConfiguredRepository:
         return "en" if self.config.language == "auto" else self.config.language
 
 
-def stored_config(known: KnownRepository) -> Config:
-    return Config.model_validate(known.config or {})
-
-
 class Repositories:
     def __init__(self, store: Store, access: Access) -> None:
         self._store = store
@@ -61,15 +56,7 @@ class Repositories:
                 self._store.jobs.add(kinds.installation(job.installation_id))
                 raise
         place = Place(asked.installation_id, asked.repository_id, github.full_name)
-        try:
-            file = github.config_file()
-        except errors.Forbidden as refusal:
-            if isinstance(refusal, errors.Suspended):
-                raise
-            # The owner has not granted `contents`; `ark doctor` says so.
-            config = stored_config(self._remember(place, known))
-        else:
-            config = self._configure(place, self._remember(place, known), file)
+        config = refresh_config(self._store, place, self._remember(place, known), github)
         return ConfiguredRepository(place, github, config, self._access.login)
 
     def issue_of(self, job: Job) -> tuple[ConfiguredRepository, Issue] | None:
@@ -124,20 +111,3 @@ class Repositories:
         return self._store.repositories.remember(
             place.repository_id, place.full_name, place.installation_id
         )
-
-    def _configure(self, place: Place, known: KnownRepository, file: bytes | None) -> Config:
-        problems = None
-        try:
-            config = parse_config(file or b"")
-        except ConfigError as error:
-            config = stored_config(known)
-            problems = [[line, redact(message)] for line, message in error.problems]
-        if problems != known.config_problems:
-            self._store.jobs.add(kinds.config_notice(place))
-        if stored_config(known).mode == "off" != config.mode:
-            # What was opened meanwhile is old history, not news that ARK missed.
-            self._store.repositories.update(known.id, watched_since=datetime.now(UTC))
-        if problems != known.config_problems or config != stored_config(known):
-            chosen = config.model_dump(mode="json", exclude_defaults=True)
-            self._store.repositories.update(known.id, config=chosen, config_problems=problems)
-        return config

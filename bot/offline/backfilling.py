@@ -10,14 +10,14 @@ from typing import TypeVar
 
 from bot.analysis.examination import Examiner
 from bot.config.credentials import Credentials
-from bot.config.repository import ConfigError, parse_config
+from bot.config.repository import ConfigError
 from bot.config.settings import Settings
 from bot.config.timing import MINUTE
 from bot.errors import UserError
 from bot.github import errors
 from bot.github.app import App
 from bot.github.repository import Repository
-from bot.handlers.repositories import stored_config
+from bot.handlers.configuration import fetch_config, stored_config
 from bot.index.indexing import Indexer
 from bot.index.syncing import Sync, sync_lock
 from bot.offline.from_github import open_repository
@@ -49,7 +49,7 @@ def backfill_repository(
             known = store.repositories.remember(identity.id, identity.full_name, installation_id)
             config = stored_config(known)
             with suppress(ConfigError, errors.Forbidden):
-                config = parse_config(github.config_file() or b"")
+                config = fetch_config(github)
             if again:
                 store.repositories.update(
                     known.id, synced_at=None, sync_cursor=None, sync_started_at=None

@@ -1,5 +1,7 @@
 import time
 
+import pytest
+
 from tests.app.reports import HARMLESS, ORPHANED_STATUS, STALE_LOCK
 
 
@@ -87,3 +89,23 @@ def test_a_bad_file_is_reported_once_while_the_last_good_one_holds(github, repo,
     github.open_issue(repo, *HARMLESS)
     ark.settle()
     assert [issue["state"] for issue in github.ark_issues(repo)] == ["closed"]
+
+
+@pytest.mark.parametrize("path", [".github/ark.yml", ".github/ark.yaml"])
+def test_a_first_file_that_is_broken_means_nothing_unasked(github, repo, ark, path):
+    def commit(text):
+        repo.config, repo.files = (text, {}) if path.endswith(".yml") else (None, {path: text})
+
+    commit("mode: lable\n")
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    assert outcome(github, repo, number) == (0, [])
+    [notice] = github.ark_issues(repo)
+    assert path in notice["title"]
+    assert "lable" in notice["body"]
+    assert "sends nothing to a reviewer" in notice["body"]
+
+    commit("mode: label\n")
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    assert outcome(github, repo, number) == (0, ["hazard: state-lifecycle"])
