@@ -1,11 +1,14 @@
-"""The diagnostic comment."""
+"""The diagnostic comment, and what ARK says of related reports."""
 
-from markupsafe import Markup
+from collections.abc import Sequence
 
+from classifiers.explanation.chain import overlap
 from classifiers.patterns import PATTERNS
-from classifiers.values import Examination, Language, Observation, Tracker
-from templates.links import Links
+from classifiers.values import Evidence, Examination, Finding, Language, Related, Role, Tracker
+from templates.links import Links, same_thread
 from templates.wording import Wording
+
+_Quote = tuple[Role | None, Evidence]
 
 
 def render_comment(
@@ -15,7 +18,6 @@ def render_comment(
 
     It holds no time and no score, so the same findings always give the same text.
     """
-    say = Wording(examination.language)
     levels = ("likely", "possible") if asked else ("likely",)
     findings = [
         finding
@@ -23,15 +25,28 @@ def render_comment(
         for finding in examination.diagnosis.findings
         if finding.level == level
     ]
-    return say.page(
+    findings = _causes_first(findings)
+    builtin = [PATTERNS[finding.pattern] for finding in findings if finding.pattern in PATTERNS]
+    unanswered = any(finding.basis != "maintainer" and not finding.answer for finding in findings)
+    return _page(
         "comment",
-        examination=examination,
+        examination,
+        tracker,
         findings=findings,
-        related=[related for related in examination.related if related.shown],
-        proof_of_state=any(PATTERNS[finding.pattern].breaks_proof_of_state for finding in findings),
-        link=Links(tracker, say),
-        in_words=lambda observation: _in_words(observation, say),
+        quotes=_quotes(findings),
+        proof_of_state=any(pattern.breaks_proof_of_state for pattern in builtin),
+        next_step="invitation" if unanswered else "dismiss" if findings else "set",
     )
+
+
+def render_related(examination: Examination, *, tracker: Tracker | None = None) -> str:
+    """The answer to `/ark related`."""
+    return _page("related", examination, tracker, in_full=True)
+
+
+def render_new_member(examination: Examination, *, tracker: Tracker | None = None) -> str:
+    """For a report with no hazard that joins a recurring fault."""
+    return _page("related", examination, tracker, in_full=False)
 
 
 def render_retraction(language: Language, *, dismissed: bool) -> str:
@@ -39,28 +54,51 @@ def render_retraction(language: Language, *, dismissed: bool) -> str:
     return f"{Wording(language)('retraction.dismissed' if dismissed else 'retraction.withdrawn')}\n"
 
 
-def _in_words(observation: Observation, say: Wording) -> Markup:
-    return say(
-        f"observation.{observation.kind}",
-        count=observation.count,
-        subject=observation.subject,
-        trigger=observation.trigger,
-        span=_duration(observation.seconds, say),
-        gap=_duration(observation.gap_seconds, say),
+def _page(layout: str, examination: Examination, tracker: Tracker | None, **values: object) -> str:
+    say, group = Wording(examination.language), examination.group
+    related = sorted((one for one in examination.related if one.shown), key=_lacks_a_fix)
+    return say.page(
+        layout,
+        examination=examination,
+        related=related,
+        versioned=_versioned(related),
+        group=group if group and group.is_recurring else None,
+        link=Links(tracker, say),
+        link_to=same_thread,
+        **values,
     )
 
 
-def _duration(seconds: float | None, say: Wording) -> Markup | None:
-    """A length of time, rounded as a person would say it."""
-    if not seconds:
-        return None
-    for unit, length, least in (("days", 86_400, 2), ("hours", 3600, 1), ("minutes", 60, 2)):
-        if seconds >= least * length:
-            return say(f"duration.{unit}", amount=_rounded(seconds / length))
-    if seconds >= 1:
-        return say("duration.seconds", amount=_rounded(seconds))
-    return say("duration.milliseconds", amount=max(1, round(seconds * 1000)))
+def _lacks_a_fix(related: Related) -> bool:
+    return related.case.kind != "pull" and related.case.fixed_by is None
 
 
-def _rounded(amount: float) -> Markup:
-    return Markup(f"{round(amount, 1 if amount < 10 else 0):g}")
+def _versioned(related: Sequence[Related]) -> Related | None:
+    """The case to lead with: a fix that the report's version lacks, or else one that it holds."""
+    for standing in ("older", "newer"):
+        for one in related:
+            if one.release and one.release.reported and one.release.standing == standing:
+                return one
+    return None
+
+
+def _causes_first(findings: Sequence[Finding]) -> list[Finding]:
+    shown = {(finding.pattern, finding.level) for finding in findings}
+    return sorted(findings, key=lambda f: (f.level != "likely", (f.caused_by, f.level) in shown))
+
+
+def _quotes(findings: Sequence[Finding]) -> dict[str, list[_Quote]]:
+    """Each finding's chain, and as much of its other evidence as is new and has room."""
+    room = 3 if len(findings) == 1 else 2
+    used = [step.evidence.quote for finding in findings for step in finding.chain]
+    quotes: dict[str, list[_Quote]] = {}
+    for finding in findings:
+        lines = quotes[finding.pattern] = [(step.role, step.evidence) for step in finding.chain]
+        for place, one in enumerate(finding.evidence):
+            # What a log, a signature or the reviewer points to is why there is a finding.
+            decisive = place == 0 and finding.basis not in ("text", "maintainer")
+            wanted = len(lines) < (1 if one.source == "title" else room)
+            if not lines or ((decisive or wanted) and not any(overlap(one.quote, q) for q in used)):
+                lines.append((None, one))
+                used.append(one.quote)
+    return quotes

@@ -30,26 +30,35 @@ class Links:
     tracker: Tracker | None
     say: Wording
 
-    def local(self, number: int, kind: str = "issue") -> Markup:
-        """An issue or a pull request of the tracker."""
+    def local(self, number: int, kind: str = "issue", repository: str | None = None) -> Markup:
+        """An issue or a pull request of the tracker, or of another `repository` on its host."""
         tracker = self.tracker
+        name = repository or (tracker.full_name if tracker else "")
         if (
             tracker is None
             or tracker.web_url.rstrip("/") != "https://github.com"
-            or not re.fullmatch(_REPOSITORY, tracker.full_name, re.ASCII)
+            or not re.fullmatch(_REPOSITORY, name, re.ASCII)
         ):
-            return self.say(f"link.{kind}", number=code(f"#{number}"))
-        return _link(
-            self.say(f"link.{kind}", number=number),
-            f"{_REDIRECT}/{tracker.full_name}/{_SECTIONS[kind]}/{number}",
-        )
+            return self.say(f"link.{kind}", number=code(f"{repository or ''}#{number}", 160))
+        text = self.say(f"link.{kind}", number=number)
+        if repository:
+            text = Markup(f"{code(repository, 140)} {text}")
+        return _link(text, f"{_REDIRECT}/{name}/{_SECTIONS[kind]}/{number}")
+
+    def case(self, case: Case) -> Markup:
+        return self.local(case.number, case.kind, case.repository)
+
+    def fix(self, case: Case) -> Markup | None:
+        """The pull request that fixed an issue."""
+        return self.local(case.fixed_by, "pull", case.repository) if case.fixed_by else None
 
     def outcome(self, case: Case) -> Markup:
         """How a closed issue ended, with its fix or its original."""
         if case.fixed_by is not None:
-            return self.say("state.fixed", fix=self.local(case.fixed_by, "pull"))
+            return self.say("state.fixed", fix=self.fix(case))
         if case.duplicate_of is not None:
-            return self.say("state.closed-for", original=self.local(case.duplicate_of))
+            original = self.local(case.duplicate_of, repository=case.repository)
+            return self.say("state.closed-for", original=original)
         return self.say(
             "state.not-planned" if case.state_reason == "not_planned" else "state.closed"
         )
@@ -67,9 +76,9 @@ class Links:
         return _link(text, f"{_REDIRECT}/{repository}/{section}/{number}")
 
 
-def same_thread(text: Markup, url: str) -> Markup:
-    """A link to a comment of the issue that it is posted on, which GitHub does not record."""
-    if not url.startswith(("https://", "http://")):
+def same_thread(text: Markup, url: str | None) -> Markup:
+    """A link that GitHub does not record: to code, a release, or a comment of the same issue."""
+    if not url or not url.startswith(("https://", "http://")):
         return text
     return _link(text, quote(url, safe=":/#%", errors="replace"))
 

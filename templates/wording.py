@@ -16,7 +16,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from classifiers.patterns import PATTERNS
-from classifiers.values import Language, Particulars
+from classifiers.text.masking import mask_title
+from classifiers.values import Language, Observation, Particulars
 from templates.escaping import code, prose
 
 
@@ -36,21 +37,29 @@ _JINJA = Environment(
 )
 # GitHub breaks a comment at every newline; a terminal or a .md file needs two spaces before it.
 _JINJA.globals.update(PATTERNS=PATTERNS, line_break=Markup("  "))
-_JINJA.filters.update(code=code, prose=prose, figure=lambda number: Markup(f"{number:,}"))
+_JINJA.filters.update(
+    code=code,
+    prose=prose,
+    issue_title=lambda title, limit=120: prose(mask_title(title), limit),
+    figure=lambda number: Markup(f"{number:,}"),
+)
 _NO_PARTICULARS = Particulars()
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """What templates/advice/LANGUAGE/PATTERN.toml sets."""
+    """What templates/advice/LANGUAGE/PATTERN.toml sets. All but `name` and `check` may be empty."""
 
     name: Markup
+    cause: Markup  # the variant's name
     hypothesis: Markup
     check: Markup
     stopgap: Markup
     fix: Markup
     prevention: Markup
     common_fix: Markup  # the lasting fix in one sentence, for the digest
+    decisive: Markup  # the log or command output that would show the pattern
+    leftover: Markup  # the chain's second step, where "left behind" would not fit
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,13 +80,37 @@ class Wording:
         # Only a number ever stands in a command that a reader may paste into a shell.
         pid = int(particulars.pid) if particulars.pid else Markup("PID")
         values = asdict(particulars) | {"pid": pid}
-        return Advice(
-            *(Markup(_template(parts[part.name]).render(values)) for part in fields(Advice))
+        texts = (parts.get(part.name, "") for part in fields(Advice))
+        return Advice(*(Markup(_template(text).render(values)) for text in texts))
+
+    def observation(self, observation: Observation) -> Markup:
+        return self(
+            f"observation.{observation.kind}",
+            count=observation.count,
+            subject=observation.subject,
+            trigger=observation.trigger,
+            span=self._duration(observation.seconds),
+            gap=self._duration(observation.gap_seconds),
         )
 
     def page(self, layout: str, /, **values: object) -> str:
         text = _JINJA.get_template(f"layouts/{layout}.md.j2").render(say=self, **values)
         return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+    def _duration(self, seconds: float | None) -> Markup | None:
+        """A length of time, rounded as a person would say it."""
+        if not seconds:
+            return None
+        for unit, length, least in (("days", 86_400, 2), ("hours", 3600, 1), ("minutes", 60, 2)):
+            if seconds >= least * length:
+                return self(f"duration.{unit}", amount=_rounded(seconds / length))
+        if seconds >= 1:
+            return self("duration.seconds", amount=_rounded(seconds))
+        return self("duration.milliseconds", amount=max(1, round(seconds * 1000)))
+
+
+def _rounded(amount: float) -> Markup:
+    return Markup(f"{round(amount, 1 if amount < 10 else 0):g}")
 
 
 @cache

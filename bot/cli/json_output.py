@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from classifiers.values import Evidence, Examination, Finding, Related
+from classifiers.text.masking import mask_title
+from classifiers.values import Evidence, Examination, Finding, Group, Related
 
 if TYPE_CHECKING:
     from bot.offline.replay import Replayed
@@ -21,7 +22,7 @@ def scan_line(replayed: "Replayed", related: int) -> str:
         {
             "number": replayed.case.number,
             "repo": replayed.tracker.full_name if replayed.tracker else None,
-            "title": replayed.case.title,
+            "title": mask_title(replayed.case.title),
             "action": replayed.action,
             **_examination(replayed.examination),
             "related": [_related(one) for one in replayed.examination.related[:related]],
@@ -43,6 +44,10 @@ def _examination(examination: Examination) -> dict[str, object]:
             {"name": problem.name, "reason": problem.reason} for problem in examination.log_problems
         ],
         "truncated": examination.truncated,
+        "readable": diagnosis.readable,
+        "leading": diagnosis.leading,
+        "code": [asdict(place) for place in examination.code],
+        "group": _group(examination.group) if examination.group else None,
     }
 
 
@@ -54,6 +59,12 @@ def _finding(finding: Finding) -> dict[str, object]:
         "confidence": round(finding.confidence, _DIGITS),
         "basis": finding.basis,
         "evidence": [_evidence(evidence) for evidence in finding.evidence],
+        "variant": finding.variant,
+        "particulars": asdict(finding.particulars),
+        "chain": [{"role": step.role, **_evidence(step.evidence)} for step in finding.chain],
+        "caused_by": finding.caused_by,
+        "independent_of": finding.independent_of,
+        "answer": finding.answer,
     }
 
 
@@ -63,6 +74,19 @@ def _evidence(evidence: Evidence) -> dict[str, object]:
         "quote": evidence.quote,
         "line": evidence.line,
         "observation": asdict(evidence.observation) if evidence.observation else None,
+        "url": evidence.url,
+    }
+
+
+def _group(group: Group) -> dict[str, object]:
+    return {
+        "title": mask_title(group.title),
+        "count": group.count,
+        "numbers": group.numbers,
+        "pattern": group.pattern,
+        "fixed_by": group.fixed.fixed_by if group.fixed else None,
+        "outbreak": bool(group.outbreak),
+        "came_back": bool(group.came_back),
     }
 
 
@@ -76,4 +100,5 @@ def _related(related: Related) -> dict[str, object]:
         "state": related.case.state,
         "fixed_by": related.case.fixed_by,
         "recurrence": related.recurrence,
+        "release": asdict(related.release) if related.release else None,
     }

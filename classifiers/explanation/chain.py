@@ -16,7 +16,12 @@ _CLAUSE_BREAK = re.compile(
     r"[;；] ?|,? [—–→] |, (?=(?:so|causing|leaving|which|but|yet|and (?:the|then|so|it))\b)"
     r"| and (?=the \w+ (?:\w+ )?(?:keeps|stays|remains|is|never)\b)|，(?=导致|所以|因此|于是|但)"
 )
-_CONDITION = re.compile(r"(?<!even)(?<!only)(?<!ly) (?=(?:after|when|whenever|once|following) )")
+_CONDITION = re.compile(r"(?<!even)(?<!ly) (?=(?:after|when|whenever|once|following) )")
+_AROUND_A_CLAUSE = re.compile(
+    r"^(?:\[[^\]]{1,20}\]:? ?|(?i:bug: |and |but |yet |so |or |which )|[但\s*])+|[\s*,]+$"
+)
+_LONGEST_TRIGGER = 110  # a longer clause says more than when
+_NEAR = 4  # passages, from a cause to its effect
 _SHORTEST = 16  # bytes, which suits both languages; less is a label and no statement
 
 
@@ -36,6 +41,7 @@ class Story:
         untold = whole.matching("@denied|@wished & !@output") | whole.matching(
             "@output & @source-code"
         )
+        self._outlasted = whole.matching("@outlasted")
         self._all = [
             _Clause(place, text)
             for place, passage in enumerate(passages)
@@ -53,9 +59,8 @@ class Story:
     def chain(self, finding: Finding) -> tuple[Step, ...]:
         steps: dict[Role, Evidence] = {}
         for evidence in finding.evidence:
-            role: Role = "trigger" if evidence.is_trigger else "symptom"
-            seen = evidence.is_trigger or evidence.observation
-            if seen and role not in steps and self._is_fresh(evidence.quote):
+            role = _observed_role(evidence)
+            if role and role not in steps and self._is_fresh(evidence.quote):
                 steps[role] = evidence
                 self._quoted.append(evidence.quote)
         for role in ("trigger", "leftover", "blocked", "symptom"):
@@ -83,22 +88,23 @@ class Story:
 
     def _best(self, finding: Finding, role: Role) -> _Clause | None:
         """The first cue's first clause; the title's only if nothing else tells the step."""
-        own = cues_of(finding.pattern).get("chain", {}).get(role)
-        cues = [] if own == [] else [*(own or ()), *shared_cues()["chain"][role]]
+        cues = (shared_cues()["chain"] | cues_of(finding.pattern).get("chain", {}))[role]
         only = {"trigger": " & !@cure & !@output", "symptom": ""}.get(role, " & !@output")
         candidates = [
             (self._passages[clause.place].role == "title", rank, at)
             for rank, cue in enumerate(cues)
             for at in self._clauses.matching(cue + only)
             if self._is_fresh((clause := self._all[at]).text)
+            and (role != "trigger" or self._may_trigger(clause))
         ]
         return self._all[min(candidates)[-1]] if candidates else None
 
+    def _may_trigger(self, clause: _Clause) -> bool:
+        brief = len(clause.text) <= _LONGEST_TRIGGER and ", " not in clause.text
+        return brief and clause.place not in self._outlasted
+
     def _is_fresh(self, quote: str) -> bool:
         return not any(overlap(quote, earlier) for earlier in self._quoted)
-
-
-_NEAR = 4  # passages
 
 
 def overlap(quote: str, other: str) -> bool:
@@ -110,6 +116,13 @@ def is_instruction(passage: Passage) -> bool:
     return passage.section in ("steps", "setup") and passage.role != "output"
 
 
+def _observed_role(evidence: Evidence) -> Role | None:
+    if evidence.observation is None:
+        return "trigger" if evidence.is_trigger else None
+    left = evidence.observation.kind in shared_cues()["chain"]["observed-leftover"]
+    return "leftover" if left else "symptom"
+
+
 def _clauses(passage: Passage) -> Iterator[str]:
     """Each clause, and then its parts before and from a condition that ends it."""
     text = passage.text
@@ -117,9 +130,13 @@ def _clauses(passage: Passage) -> Iterator[str]:
         yield text
         return
     if opening := _OPENS_WITH_A_CONDITION.match(text):
-        yield opening[0][:-1]
+        yield _trimmed(opening[0][:-1])
         text = text[opening.end() :]
     for clause in _CLAUSE_BREAK.split(text):
-        yield clause.strip()
+        yield _trimmed(clause)
         if len(parts := _CONDITION.split(clause, maxsplit=1)) == 2:
-            yield from (part.strip(" ,") for part in parts)
+            yield from map(_trimmed, parts)
+
+
+def _trimmed(clause: str) -> str:
+    return _AROUND_A_CLAUSE.sub("", clause)

@@ -63,7 +63,7 @@ def _plain(text: str) -> bytes:
 @cache
 def _compiled(expression: str) -> "re2._Regexp[bytes]":
     within_a_line = _expanded(expression).replace("...", ".{0,40}").replace(r"\W", r"[^\w\n]")
-    return re2.compile(rf"(?m)(?:^|[^a-z\n])(?:{within_a_line})".encode())
+    return re2.compile(rf"(?m)(?:^|\b|[^a-z\n])(?:{within_a_line})".encode())
 
 
 def _expanded(expression: str) -> str:

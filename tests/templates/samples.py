@@ -4,18 +4,25 @@ from datetime import UTC, datetime, timedelta
 from typing import get_args, get_type_hints
 
 from classifiers.digest.figures import Record, Week, build_digest
+from classifiers.explanation.variants import variants_of
 from classifiers.patterns import PATTERNS
 from classifiers.values import (
     Case,
+    CodeLink,
     Diagnosis,
     Evidence,
     Examination,
     Finding,
+    Group,
     Language,
     LogProblem,
     Observation,
+    Particulars,
     PublicCase,
     Related,
+    Release,
+    Role,
+    Step,
     Tracker,
 )
 
@@ -61,15 +68,23 @@ def full_examination(text, language, *, times=1):
             * times,
             basis="precedent",
             precedent=4,
+            variant=next(iter(variants_of(pattern)), None),
+            particulars=Particulars(9, text, 413),
+            chain=tuple(Step(role, Evidence("comment", text)) for role in get_args(Role)),
+            answer="confirmed",
         )
         for index, pattern in enumerate(PATTERNS)
     )
     url = "https://github.com/example/quay/issues/1"
+    release = Release(text, "https://github.com/example/harbor/releases/v1", text, "older")
+    members = (fixed(1, title=text), *times * (hazard(2, title=text), hazard(3, title=text)))
     return examination(
         *findings,
+        code=times * (CodeLink(text, "https://github.com/example/harbor/blob/a/b", "frame", 3),),
+        group=Group(members, members[0], fixed=members[0], came_back=members[1:]),
         related=times
         * tuple(
-            Related(fixed(8, title=text), 0.9, True, reason, text, recurrence=True)
+            Related(fixed(8, title=text), 0.9, True, reason, text, recurrence=True, release=release)
             for reason in ("same-error", "similar-text", "same-mechanism")
         ),
         cases=times

@@ -3,8 +3,22 @@ from dataclasses import replace
 import pytest
 
 from classifiers.patterns import PATTERNS
-from classifiers.values import Case, Evidence, LogProblem, Observation, PublicCase, Related
-from templates.comment import render_comment, render_retraction
+from classifiers.values import (
+    Case,
+    CodeLink,
+    Diagnosis,
+    Evidence,
+    Examination,
+    Group,
+    LogProblem,
+    Observation,
+    Particulars,
+    PublicCase,
+    Related,
+    Release,
+    Step,
+)
+from templates.comment import render_comment, render_new_member, render_related, render_retraction
 from templates.wording import Wording
 from tests.templates.rendered import Rendered
 from tests.templates.samples import (
@@ -16,6 +30,7 @@ from tests.templates.samples import (
     finding,
     fixed,
     full_examination,
+    hazard,
 )
 
 
@@ -51,13 +66,13 @@ def test_a_possible_finding_is_only_for_someone_who_asked():
     assert text.index("Likely: stale lock") < text.index("Possible: poison message")
 
 
-def test_with_no_finding_it_says_what_log_would_help_and_what_is_related():
+def test_with_no_finding_and_no_lead_it_asks_for_nothing_and_says_what_is_related():
     related = (Related(Case(3, "Slow start"), 0.7, shown=True),)
 
     text = read(asked=True, related=related).text()
 
     assert "No known hazard" in text
-    assert "A log would help" in text
+    assert "/ark diagnose" not in text
     assert "issue 3 · Slow start\nopen · similar description" in text
     assert "Stopgap" not in text
 
@@ -82,7 +97,7 @@ def test_proof_of_state_is_stated_once_where_it_applies(patterns, times):
     [
         (
             Observation("same-failure", 214, "update 8841", 10_800),
-            "update 8841 failed 214 times in 3 h with the same message — app.log, line 212",
+            "update 8841 failed 214 times in 3 h with the same message\nERROR — app.log, line 212",
         ),
         (
             Observation("flat-retries", 1200, None, 300, 0.25),
@@ -194,3 +209,138 @@ def test_the_largest_comment_stays_short(text, language):
 def test_a_retraction_says_why(language):
     assert "`/ark set <pattern>`" in render_retraction(language, dismissed=True)
     assert "`/ark diagnose`" in render_retraction(language, dismissed=False)
+
+
+def test_a_variant_brings_its_own_advice_with_the_reports_values():
+    text = read(finding(variant="reused-pid", particulars=Particulars(pid=4821))).text()
+
+    assert "Likely: stale lock (reused PID)" in text
+    assert "ps -o lstart= -p 4821" in text
+    assert "Store the owner's start time" in text
+
+
+@pytest.mark.parametrize(("language", "backoff"), [("en", "backoff"), ("zh", "退避")])
+def test_no_backoff_is_advised_for_what_can_never_succeed(language, backoff):
+    refused = finding(
+        "unbounded-retry", variant="permanent-error", particulars=Particulars(status=413)
+    )
+
+    text = read(refused, language=language).text()
+
+    assert "HTTP 413" in text
+    assert backoff not in text
+
+
+def test_the_chain_is_labelled_linked_and_not_repeated_by_the_other_evidence():
+    url = "https://github.com/example/harbor/issues/3#issuecomment-5"
+    chain = (
+        Step("trigger", Evidence("comment", "After the power cut", url=url)),
+        Step("leftover", Evidence("body", "the lock is still held")),
+    )
+    evidence = (Evidence("body", "So the lock is still held."), Evidence("title", "Cannot start"))
+
+    comment = read(finding(chain=chain, evidence=evidence))
+
+    assert comment.text(inside="blockquote").strip().split("\n") == [
+        "Trigger: After the power cut — comment",
+        "Left behind: the lock is still held — description",
+    ]
+    assert comment.links == [url]
+
+
+def test_a_cause_stands_before_its_effect():
+    effect = finding("poison-message", caused_by="orphaned-status")
+
+    text = read(effect, finding("orphaned-status")).text()
+
+    assert text.index("Likely: orphaned status") < text.index("Likely: poison message")
+    assert "follow from the orphaned status" in text
+    assert "follow from" not in read(effect, finding("orphaned-status", "possible")).text()
+
+
+def test_two_findings_are_called_separate_once_and_only_if_they_are():
+    lock = finding(independent_of=("lost-work",))
+    loss = finding("lost-work", independent_of=("stale-lock",))
+
+    assert read(lock, loss).text().count("separate faults") == 1
+    assert "separate faults" not in read(finding(), finding("lost-work")).text()
+
+
+def test_the_check_invites_an_answer_until_there_is_one():
+    answered = read(finding(level="possible", answer="dismissed"), asked=True).text()
+
+    assert "/ark confirm" in read(finding()).text()
+    assert "The reporter answered that the check does not confirm it." in answered
+    assert "/ark confirm" not in answered
+
+
+def test_with_no_finding_it_names_the_output_that_would_decide():
+    diagnosis = Diagnosis((), {}, leading=("stalled-worker", "orphan-process"))
+
+    text = Rendered(render_comment(Examination(diagnosis), asked=True)).text()
+
+    assert "Stalled worker. The last log lines" in text
+    assert "ps -eo" in text
+
+
+def test_a_report_that_it_cannot_read_is_not_said_to_show_no_hazard():
+    text = render_comment(Examination(Diagnosis((), {}, readable=False)), asked=True)
+
+    assert "cannot read" in text
+    assert "No known hazard" not in text
+
+
+@pytest.mark.parametrize(
+    ("standing", "opening"),
+    [
+        ("older", "This may be fixed already, in v2.0. This report names 1.9"),
+        ("newer", "This may have come back. This report names 1.9"),
+        ("unknown", "Likely: stale lock"),
+    ],
+)
+def test_it_leads_with_where_the_reports_version_stands(standing, opening):
+    release = Release("v2.0", "https://github.com/example/harbor/releases/v2.0", "1.9", standing)
+    related = (Related(Case(3, "Open"), 0.9, True), Related(fixed(8), 0.8, True, release=release))
+
+    text = read(finding(), related=related).text().strip()
+
+    assert text.startswith(opening)
+    assert "fixed by pull request 508, released in v2.0" in text
+    assert text.index("issue 8 ·") < text.index("issue 3 ·")
+
+
+def test_it_says_where_to_look_and_why():
+    url = "https://github.com/example/harbor/blob/0a1b/src/lock.py#L12"
+
+    comment = read(finding(), code=(CodeLink("src/lock.py", url, "frame", 12),))
+
+    assert "Where to look: src/lock.py:12 (in the stack trace)" in comment.text()
+    assert comment.links == [url]
+
+
+def test_a_recurring_fault_is_named_and_listed_on_request():
+    cases = (fixed(1), hazard(2, repository="example/sdk"), hazard(3))
+    found = examination(finding(), group=Group(cases, cases[1], None, cases[0], cases[2:]))
+    comment, listing, note = (
+        Rendered(render(found, tracker=TRACKER))
+        for render in (render_comment, render_related, render_new_member)
+    )
+
+    for page in (comment, listing, note):
+        assert "one of 3 reports that look like one fault, the first from 2026-07-21" in page.text()
+        assert "closed as fixed by pull request 501; 1 was opened after that" in page.text()
+        assert "https://redirect.github.com/example/sdk/issues/2" in page.links
+    assert "issue 3 · Cannot start · open" in listing.text()
+    assert "issue 3" not in note.text()
+
+
+def test_two_reports_are_no_recurring_fault():
+    cases = (hazard(1), hazard(2))
+
+    assert "found no related" in render_related(examination(group=Group(cases, cases[0])))
+
+
+def test_another_issues_title_is_masked():
+    related = (Related(Case(3, "Login fails with password=Zq8xLw41pT"), 0.7, shown=True),)
+
+    assert "Zq8xLw41pT" not in read(finding(), related=related).text()

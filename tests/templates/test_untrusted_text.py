@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from bot.github.commands import parse_commands
 from classifiers.values import Evidence, LogProblem
 from templates import replies
-from templates.comment import render_comment
+from templates.comment import render_comment, render_related
 from templates.digest import render_digest
 from templates.escaping import code, prose
 from tests.templates.rendered import Rendered
@@ -49,6 +49,9 @@ LIVE = re.compile(
 PAGES = {
     "comment": lambda text, language: render_comment(
         full_examination(text, language), tracker=TRACKER, asked=True
+    ),
+    "related": lambda text, language: render_related(
+        full_examination(text, language), tracker=TRACKER
     ),
     "short comment": lambda text, language: render_comment(
         examination(finding(), log_problems=(LogProblem(text, "not-found"),), language=language)

@@ -31,7 +31,10 @@ def test_every_language_has_the_same_phrases():
 def test_every_pattern_has_all_its_advice_in_plain_paragraphs(pattern, language):
     for variant in (None, *variants_of(pattern)):
         for particulars in (Particulars(), Particulars(9, "job 7", 413)):
-            for part in astuple(Wording(language).advice(pattern, variant, particulars)):
+            advice = Wording(language).advice(pattern, variant, particulars)
+            assert bool(advice.cause) == bool(variant)
+            assert all((advice.hypothesis, advice.prevention, advice.decisive, advice.common_fix))
+            for part in filter(None, astuple(advice)):
                 assert Rendered(part).structure == [("p", []), ("/p", [])]
                 assert bool(re.search("[一-鿿]", part)) == (language == "zh")
 
