@@ -59,11 +59,11 @@ class Story:
     def chain(self, finding: Finding) -> tuple[Step, ...]:
         steps: dict[Role, Evidence] = {}
         for evidence in finding.evidence:
-            role = _observed_role(evidence)
-            if role and role not in steps and self._is_fresh(evidence.quote):
-                steps[role] = evidence
+            seen = _observed_role(evidence)
+            if seen and seen not in steps and self._is_fresh(evidence.quote):
+                steps[seen] = evidence
                 self._quoted.append(evidence.quote)
-        for role in ("trigger", "leftover", "blocked", "symptom"):
+        for role in get_args(Role):
             if role not in steps and (clause := self._best(finding, role)):
                 passage = self._passages[clause.place]
                 steps[role] = Evidence(passage.source, clause.text, passage.line)
