@@ -10,6 +10,7 @@ from bot.analysis.decisions import Situation, Writes, decide, is_skipped, may_re
 from bot.analysis.examination import Examiner, assess, with_findings
 from bot.config.repository import Config
 from bot.github.models import Issue, Label, User
+from bot.offline.cores import map_on_cores
 from bot.offline.exported_issue import ExportedIssue
 from bot.offline.exports import ExportedRepository
 from classifiers.related import MemoryHistory
@@ -36,8 +37,8 @@ def replay(
 ) -> Iterator[Replayed]:
     """Merged pull requests join the history, but are not yielded."""
     past = _Past()
-    for exported in repository.issues:
-        assessment = assess(exported.report())
+    assessments = map_on_cores(assess, [exported.report() for exported in repository.issues])
+    for exported, assessment in zip(repository.issues, assessments, strict=True):
         document = assessment.document
         case = exported.case(document.title)
         if case.kind == "pull":
