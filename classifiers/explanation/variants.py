@@ -18,7 +18,7 @@ class Variant:
     cause: str
     observed: Sequence[Mapping[str, Any]] = ()  # fields of an observation that prove it
     shows: Sequence[str] = ()  # one of these cues is enough
-    hints: Sequence[str] = ()  # of these it takes two
+    hints: Sequence[str] = ()  # of these it takes two, or one in the title
     against: Sequence[str] = ()
 
 
