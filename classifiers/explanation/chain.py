@@ -1,32 +1,22 @@
 """Tells a finding as trigger, what was left behind, what that blocks and symptom, in quotes."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import get_args
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, get_args
 
+from classifiers.explanation.clauses import clauses_of
 from classifiers.explanation.cues import Sentences, cues_of, shared_cues
 from classifiers.text.sentences import Passage
 from classifiers.values import Evidence, Finding, Role, Step
 
-_OPENS_WITH_A_CONDITION = re.compile(
-    r"(?i)(?:after|when(?:ever)?|once|if|during|following|upon|on) [^,]{8,},|[^，]{3,}[后时]，"
-)
-_CLAUSE_BREAK = re.compile(
-    r"[;；] ?|,? [—–→] |, (?=(?:so|causing|leaving|which|but|yet|and (?:the|then|so|it))\b)"
-    r"| and (?=the \w+ (?:\w+ )?(?:keeps|stays|remains|is|never)\b)|，(?=导致|所以|因此|于是|但)"
-)
-_CONDITION = re.compile(r"(?<!even)(?<!ly) (?=(?:after|when|whenever|once|following) )")
-_AROUND_A_CLAUSE = re.compile(
-    r"^(?:\[[^\]]{1,20}\]:? ?|(?i:bug: |and |but |yet |so |or |which )|[但\s*])+|[\s*,]+$"
-)
-_LONGEST_TRIGGER = 110  # a longer clause says more than when
+_OPENING = 10  # a report's first passages tell its fault; later ones often digress
+_SHARED_WORDS = 3  # with the title, for a later passage to count as being about the fault
 _NEAR = 4  # passages, from a cause to its effect
-_SHORTEST = 16  # bytes, which suits both languages; less is a label and no statement
+_LONGEST_TRIGGER = 120  # a longer clause says more than when
+_STEM = re.compile(r"(?<![a-z])[a-z]{4,5}|(?=([一-鿿]{2}))")
 
 
-@dataclass(frozen=True, slots=True)
-class _Clause:
+class _Clause(NamedTuple):
     place: int  # of its passage
     text: str
 
@@ -38,23 +28,20 @@ class Story:
         self._passages = passages
         output = {place for place, passage in enumerate(passages) if passage.role == "output"}
         self._sentences = whole = Sentences((passage.text for passage in passages), output)
-        untold = whole.matching("@denied|@wished & !@output") | whole.matching(
-            "@output & @source-code"
-        )
-        self._outlasted = whole.matching("@outlasted")
-        self._all = [
+        untold = whole.matching("@denied|@wished|@aside & !@output")
+        untold |= whole.matching("@output & @source-code")
+        self._told = [
             _Clause(place, text)
             for place, passage in enumerate(passages)
             if place not in untold and not is_instruction(passage)
-            for text in _clauses(passage)
-            if len(text.encode(errors="replace")) >= _SHORTEST
+            for text in ([passage.text] if place in output else clauses_of(passage.text))
         ]
         self._clauses = Sentences(
-            (clause.text for clause in self._all),
-            (at for at, clause in enumerate(self._all) if clause.place in output),
+            (clause.text for clause in self._told),
+            (at for at, clause in enumerate(self._told) if clause.place in output),
         )
         self._quoted: list[str] = []
-        self._places: dict[str, int] = {}  # by pattern, the passage that tells what was left
+        self._leftovers: dict[str, int] = {}  # by pattern, the passage that tells it
 
     def chain(self, finding: Finding) -> tuple[Step, ...]:
         steps: dict[Role, Evidence] = {}
@@ -63,18 +50,19 @@ class Story:
             if seen and seen not in steps and self._is_fresh(evidence.quote):
                 steps[seen] = evidence
                 self._quoted.append(evidence.quote)
+        about = self._about(finding)
         for role in get_args(Role):
-            if role not in steps and (clause := self._best(finding, role)):
+            if role not in steps and (clause := self._best(finding.pattern, role, about)):
                 passage = self._passages[clause.place]
                 steps[role] = Evidence(passage.source, clause.text, passage.line)
                 self._quoted.append(clause.text)
                 if role == "leftover":
-                    self._places[finding.pattern] = clause.place
+                    self._leftovers[finding.pattern] = clause.place
         return tuple(Step(role, steps[role]) for role in get_args(Role) if role in steps)
 
     def feeds(self, cause: str, effect: str) -> bool:
         """Whether the report goes on from one's leftover to the other's, as a consequence."""
-        first, last = self._places.get(cause), self._places.get(effect)
+        first, last = self._leftovers.get(cause), self._leftovers.get(effect)
         if first is None or last is None or effect not in cues_of(cause).get("feeds", ()):
             return False
         joints = self._sentences.matching("@causal & !@output")
@@ -82,26 +70,44 @@ class Story:
 
     def sets_apart(self, one: str, other: str) -> bool:
         """Whether the report speaks of separate faults, and tells these two apart."""
-        places = {self._places.get(one), self._places.get(other)}
+        places = {self._leftovers.get(one), self._leftovers.get(other)}
         said = self._sentences.matching("@separate & !@not")
         return bool(said) and None not in places and len(places) == 2
 
-    def _best(self, finding: Finding, role: Role) -> _Clause | None:
+    def _about(self, finding: Finding) -> set[int]:
+        """The passages that can be trusted to be about this finding."""
+        title = _stems(" ".join(one.text for one in self._passages if one.role == "title"))
+        return {
+            place
+            for place, passage in enumerate(self._passages)
+            if place < _OPENING
+            or any(overlap(passage.text, evidence.quote) for evidence in finding.evidence)
+            or len(title & _stems(passage.text)) >= _SHARED_WORDS
+        }
+
+    def _best(self, pattern: str, role: Role, about: Collection[int]) -> _Clause | None:
         """The first cue's first clause; the title's only if nothing else tells the step."""
-        cues = (shared_cues()["chain"] | cues_of(finding.pattern).get("chain", {}))[role]
-        only = {"trigger": " & !@cure & !@output", "symptom": ""}.get(role, " & !@output")
         candidates = [
             (self._passages[clause.place].role == "title", rank, at)
-            for rank, cue in enumerate(cues)
-            for at in self._clauses.matching(cue + only)
-            if self._is_fresh((clause := self._all[at]).text)
-            and (role != "trigger" or self._may_trigger(clause))
+            for rank, cue in enumerate(_cues(pattern, role))
+            for at in self._clauses.matching(cue)
+            if (clause := self._told[at]).place in about and self._is_fresh(clause.text)
+            if role != "trigger" or self._may_trigger(clause, pattern)
         ]
-        return self._all[min(candidates)[-1]] if candidates else None
+        return self._told[min(candidates)[-1]] if candidates else None
 
-    def _may_trigger(self, clause: _Clause) -> bool:
-        brief = len(clause.text) <= _LONGEST_TRIGGER and ", " not in clause.text
-        return brief and clause.place not in self._outlasted
+    def _may_trigger(self, clause: _Clause, pattern: str) -> bool:
+        """An event is the trigger only in a sentence that says what came of it."""
+        sentence = self._passages[clause.place]
+        results = (cue for role in get_args(Role)[1:] for cue in _cues(pattern, role))
+        return (
+            len(clause.text) <= _LONGEST_TRIGGER
+            and clause.place not in self._sentences.matching("@outlasted")
+            and (
+                sentence.role == "title"
+                or any(clause.place in self._sentences.matching(cue) for cue in results)
+            )
+        )
 
     def _is_fresh(self, quote: str) -> bool:
         return not any(overlap(quote, earlier) for earlier in self._quoted)
@@ -116,6 +122,12 @@ def is_instruction(passage: Passage) -> bool:
     return passage.section in ("steps", "setup") and passage.role != "output"
 
 
+def _cues(pattern: str, role: Role) -> list[str]:
+    cues = (shared_cues()["chain"] | cues_of(pattern).get("chain", {}))[role]
+    but = " & !@cure" if role == "trigger" else ""
+    return [cue if "@output" in cue else f"{cue}{but} & !@output" for cue in cues]
+
+
 def _observed_role(evidence: Evidence) -> Role | None:
     if evidence.observation is None:
         return "trigger" if evidence.is_trigger else None
@@ -123,20 +135,5 @@ def _observed_role(evidence: Evidence) -> Role | None:
     return "leftover" if left else "symptom"
 
 
-def _clauses(passage: Passage) -> Iterator[str]:
-    """Each clause, and then its parts before and from a condition that ends it."""
-    text = passage.text
-    if passage.role == "output":
-        yield text
-        return
-    if opening := _OPENS_WITH_A_CONDITION.match(text):
-        yield _trimmed(opening[0][:-1])
-        text = text[opening.end() :]
-    for clause in _CLAUSE_BREAK.split(text):
-        yield _trimmed(clause)
-        if len(parts := _CONDITION.split(clause, maxsplit=1)) == 2:
-            yield from map(_trimmed, parts)
-
-
-def _trimmed(clause: str) -> str:
-    return _AROUND_A_CLAUSE.sub("", clause)
+def _stems(text: str) -> set[str]:
+    return {stem[0] or stem[1] for stem in _STEM.finditer(text.lower())}

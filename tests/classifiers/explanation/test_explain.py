@@ -175,3 +175,18 @@ def test_only_the_built_in_model_is_unable_to_read_a_language():
 
     assert not explain(document, Diagnosis((), {})).readable
     assert explain(document, Diagnosis((), {}, decided_by="reviewer")).readable
+
+
+def test_nothing_is_cut_within_brackets():
+    body = "When it crashes (a kill, a power cut), the lock file is never removed."
+
+    chain = steps(explained(body, "stale-lock")[0])
+
+    assert chain["trigger"] == "When it crashes (a kill, a power cut)"
+
+
+def test_an_event_with_no_result_and_a_late_digression_are_no_steps():
+    filler = " ".join(f"Detail {word} is as usual." for word in "abcdefghijkl")
+    body = f"When it crashes, we get a page. {filler} Elsewhere a mutex is never released."
+
+    assert explained(body, "stale-lock")[0].chain == ()
