@@ -15,7 +15,7 @@ from bot.github import errors
 from bot.github.app import App
 from bot.github.connection import PAGE_SIZE, Connection
 from bot.github.models import Delivery, Registration
-from bot.github.registering import grants, webhook_config
+from bot.github.registering import webhook_config
 from bot.setup import addresses
 
 RECENT = timedelta(days=3)  # as long as github.com keeps a delivery
@@ -101,7 +101,7 @@ def _events(registration: Registration) -> Results:
 
 
 def _installations(app: App, registration: Registration) -> Results:
-    manifest, installed = load_manifest(), grants(app)
+    manifest, installed = load_manifest(), list(app.installations())
     needed = manifest.default_permissions
     accept = (
         "Once the App asks for that, an owner of the account must accept the request in the "

@@ -12,21 +12,18 @@ from githubkit import AppAuthStrategy
 from githubkit.auth.app import AppAuth
 
 from bot.github import errors
-from bot.github.connection import Api, Connection
+from bot.github.connection import Api, Connection, Credential
 from bot.github.models import Delivery, Installation, Registration, RepositoryDetails
 
 TOKEN_MARGIN_SECONDS = 120
 
 
 @dataclass(frozen=True)
-class _AppKey:
+class _AppKey(Credential):
     auth: AppAuth
 
     def token(self) -> str:
         return self.auth.get_jwt()
-
-    def reject(self, token: str | None) -> bool:
-        return False
 
 
 class _InstallationToken:
@@ -79,8 +76,7 @@ class App:
         self._tokens.pop(installation_id, None)
 
     def installations(self) -> Iterator[Installation]:
-        for page in self.api.pages("/app/installations"):
-            yield from map(Installation.model_validate, page)
+        return self.api.each(Installation, "/app/installations")
 
     def installation_of(self, full_name: str) -> Installation:
         api = replace(self.api, follow_moves=True)
@@ -88,8 +84,7 @@ class App:
 
     def deliveries(self) -> Iterator[Delivery]:
         """Newest first, whatever their outcome: a time-out has no status code to filter by."""
-        for page in self.api.pages("/app/hook/deliveries"):
-            yield from map(Delivery.model_validate, page)
+        return self.api.each(Delivery, "/app/hook/deliveries")
 
     def payload(self, delivery: Delivery) -> Any:
         return self.api.get(f"/app/hook/deliveries/{delivery.id}")["request"]["payload"]

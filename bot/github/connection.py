@@ -1,7 +1,8 @@
 """HTTP to GitHub through githubkit, without its retries, cache or redirects.
 
 Its retries resend POSTs, a followed redirect turns a POST into a GET, and an absolute URL gets the
-token whatever its origin. So each of those is decided here.
+token whatever its origin. So each of those is decided here. Its paginator would bypass
+all of that, and its errors miss a secondary rate limit that comes without Retry-After.
 """
 
 import random
@@ -10,7 +11,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Any, Protocol
+from itertools import chain
+from typing import Any, Protocol, TypeVar
 
 import httpx
 from githubkit import GitHub, UnauthAuthStrategy
@@ -18,6 +20,7 @@ from githubkit.cache import MemCacheStrategy
 
 from bot import metrics
 from bot.github import errors
+from bot.github.models import Model
 
 API_VERSION = "2022-11-28"  # the newest that every supported Enterprise Server knows
 TIMEOUT_SECONDS = 20
@@ -33,12 +36,15 @@ REFUSALS: dict[int, type[errors.GitHubError]] = {
 }
 _CAN_BE_GONE = re.compile(r"/(?:repos/[^/]+/[^/]+|repositories/\d+)/(?:issues|actions)\b")
 
+Listed = TypeVar("Listed", bound=Model)
+
 
 class Connection:
     """One pool of connections, shared by all threads and all tokens."""
 
     def __init__(self, api_url: str) -> None:
         self.api_url = api_url
+        self.graphql_url = api_url.removesuffix("/v3") + "/graphql"
         self.kit: GitHub[UnauthAuthStrategy] = GitHub(
             base_url=api_url,
             user_agent="ark-triage",
@@ -51,10 +57,6 @@ class Connection:
         # Held open, since githubkit otherwise builds a client for each call in each thread.
         self._open = ExitStack()
         self._client = self._open.enter_context(self.kit.get_sync_client())
-
-    @property
-    def graphql_url(self) -> str:
-        return self.api_url.removesuffix("/v3") + "/graphql"
 
     def send(
         self,
@@ -89,17 +91,15 @@ class Credential(Protocol):
 
     def reject(self, token: str | None) -> bool:
         """Told that GitHub refused `token`. Returns whether a new one can be had."""
+        return False
 
 
 @dataclass(frozen=True)
-class FixedToken:
+class FixedToken(Credential):
     secret: str | None = None
 
     def token(self) -> str | None:
         return self.secret
-
-    def reject(self, token: str | None) -> bool:
-        return False
 
 
 @dataclass(frozen=True)
@@ -135,6 +135,9 @@ class Api:
         while page.next_url:
             page = self.page(page.next_url)
             yield page.items
+
+    def each(self, model: type[Listed], path: str, **params: str | int) -> Iterator[Listed]:
+        return map(model.model_validate, chain.from_iterable(self.pages(path, **params)))
 
     def write(self, method: str, path: str, json: object = None) -> Any:
         self.before_write()

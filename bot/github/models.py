@@ -94,8 +94,10 @@ class IssueEvent(Model):
 
 class Installation(Model):
     id: Id
+    account: str = Field(default="", validation_alias=AliasPath("account", "login"))
     suspended_at: datetime | None = None
     permissions: dict[str, str] = {}
+    events: tuple[str, ...] = ()
 
 
 class Registration(Model):

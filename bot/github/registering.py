@@ -3,12 +3,12 @@
 from contextlib import closing
 from urllib.parse import quote
 
-from pydantic import AliasPath, Field, SecretStr, ValidationError
+from pydantic import SecretStr, ValidationError
 
 from bot.github import errors
 from bot.github.app import App
 from bot.github.connection import Api, Connection, FixedToken
-from bot.github.models import Body, Installation, Model
+from bot.github.models import Body, Model
 
 
 class NewApp(Model):
@@ -27,13 +27,6 @@ class WebhookConfig(Model):
     content_type: Body = "form"
     secret: SecretStr | None = None  # GitHub masks it, so it only shows that there is one
     insecure_ssl: float = 0
-
-
-class Grant(Installation):
-    """An installation, with what its owner has accepted."""
-
-    account: str = Field(default="", validation_alias=AliasPath("account", "login"))
-    events: tuple[str, ...] = ()
 
 
 def convert_manifest(api_url: str, code: str) -> NewApp:
@@ -60,8 +53,3 @@ def set_webhook_secret(api_url: str, new: NewApp, secret: str) -> None:
 
 def webhook_config(app: App) -> WebhookConfig:
     return WebhookConfig.model_validate(app.api.get("/app/hook/config"))
-
-
-def grants(app: App) -> list[Grant]:
-    pages = app.api.pages("/app/installations")
-    return [Grant.model_validate(one) for page in pages for one in page]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import quote
 
 from bot.github import errors
@@ -30,11 +30,14 @@ class Repository:
     full_name: str
 
     @property
-    def _path(self) -> str:
+    def path(self) -> str:
         return f"/repos/{self.full_name}"
 
+    def get(self, resource: str, **params: str | int) -> Any:
+        return self.api.get(f"{self.path}/{resource}", **params)
+
     def identity(self) -> RepositoryDetails:
-        return RepositoryDetails.model_validate(self.api.get(self._path))
+        return RepositoryDetails.model_validate(self.api.get(self.path))
 
     def current_name(self, repository_id: int) -> str:
         found = self.find(repository_id)
@@ -43,7 +46,7 @@ class Repository:
     def find(self, repository_id: int) -> RepositoryDetails | None:
         """Names change and are reused; the id stays. None if GitHub knows neither."""
         api, taken = replace(self.api, follow_moves=True), False
-        for path in (self._path, f"/repositories/{repository_id}"):
+        for path in (self.path, f"/repositories/{repository_id}"):
             with suppress(errors.NotFound):
                 found = RepositoryDetails.model_validate(api.get(path))
                 if found.id == repository_id:
@@ -62,10 +65,10 @@ class Repository:
         """The owner's `.github` repository, which may not exist."""
         return replace(self, full_name=f"{self.full_name.partition('/')[0]}/.github")
 
-    def file(self, path: str) -> bytes | None:
+    def file(self, path: str, **at: str) -> bytes | None:
         """None where there is no file. One too large for GitHub to send comes as blanks."""
         try:
-            file = self.api.get(f"{self._path}/contents/{quote(path)}")
+            file = self.get(f"contents/{quote(path)}", **at)
         except errors.NotFound:
             return None
         if not isinstance(file, dict) or "content" not in file:
@@ -76,44 +79,40 @@ class Repository:
 
     def issue(self, number: int) -> Issue:
         try:
-            return Issue.model_validate(self.api.get(f"{self._path}/issues/{number}"))
+            return Issue.model_validate(self.get(f"issues/{number}"))
         except errors.Deleted:
             self.identity()  # a 410 means deletion only while the repository itself answers
             raise
 
     def events(self, number: int) -> list[IssueEvent]:
         """Oldest first."""
-        pages = self.api.pages(f"{self._path}/issues/{number}/events")
-        return [IssueEvent.model_validate(event) for page in pages for event in page]
+        return list(self.api.each(IssueEvent, f"{self.path}/issues/{number}/events"))
 
     def issue_page(self, cursor: str | None, *, since: datetime | None) -> IssuePage:
         """Oldest first, so that issues opened meanwhile shift no page."""
         if cursor:
             page = self.api.page(cursor)
         else:
-            order = {"state": "all", "sort": "created", "direction": "asc"}
-            page = self.api.page(
-                f"{self._path}/issues", per_page=PAGE_SIZE, **order, **_since(since)
-            )
+            which = {"state": "all", "sort": "created", "direction": "asc"}
+            which |= {"since": f"{since:%Y-%m-%dT%H:%M:%SZ}"} if since else {}
+            page = self.api.page(f"{self.path}/issues", per_page=PAGE_SIZE, **which)
         return IssuePage([Issue.model_validate(issue) for issue in page.items], page.next_url)
 
     def issues_by(self, login: str, state: str = "all") -> Iterator[Issue]:
         """Newest first."""
-        for page in self.api.pages(f"{self._path}/issues", state=state, creator=login):
-            issues = map(Issue.model_validate, page)
-            yield from (issue for issue in issues if issue.user.login == login)
+        issues = self.api.each(Issue, f"{self.path}/issues", state=state, creator=login)
+        return (issue for issue in issues if issue.user.login == login)
 
     def comments(self, number: int) -> list[Comment]:
-        pages = self.api.pages(f"{self._path}/issues/{number}/comments")
-        comments = (Comment.model_validate(comment) for page in pages for comment in page)
+        comments = self.api.each(Comment, f"{self.path}/issues/{number}/comments")
         return list(islice(comments, MAX_COMMENTS))
 
     def comment(self, comment_id: int) -> Comment:
-        return Comment.model_validate(self.api.get(f"{self._path}/issues/comments/{comment_id}"))
+        return Comment.model_validate(self.get(f"issues/comments/{comment_id}"))
 
     def may_triage(self, login: str) -> bool:
         try:
-            access = self.api.get(f"{self._path}/collaborators/{quote(login)}/permission")
+            access = self.get(f"collaborators/{quote(login)}/permission")
         except errors.NotFound:
             return False
         # `permission` folds triage into read, and a custom role has a name of its own.
@@ -126,14 +125,14 @@ class Repository:
     def job_log_url(self, job_id: int) -> str | None:
         """A signed address that needs no token, or None if GitHub gives none."""
         try:
-            response = self.api.call("GET", f"{self._path}/actions/jobs/{job_id}/logs")
+            response = self.api.call("GET", f"{self.path}/actions/jobs/{job_id}/logs")
         except (errors.NotFound, errors.Forbidden, errors.Unauthorized, errors.Unavailable):
             return None
         return str(response.next_request.url) if response.next_request else None
 
     def telling_jobs(self, run_id: int, attempt: int | None) -> list[int] | None:
         """A workflow run's failed jobs, or all that ran if none failed."""
-        run = f"{self._path}/actions/runs/{run_id}" + (f"/attempts/{attempt}" if attempt else "")
+        run = f"{self.path}/actions/runs/{run_id}" + (f"/attempts/{attempt}" if attempt else "")
         try:
             jobs = self.api.get(f"{run}/jobs", per_page=PAGE_SIZE)["jobs"]
         except (errors.NotFound, errors.Forbidden, errors.Unauthorized, errors.Unavailable):
@@ -142,32 +141,28 @@ class Repository:
         return [job["id"] for job in failed or jobs if job["conclusion"] != "skipped"]
 
     def create_comment(self, number: int, body: str) -> Comment:
-        path = f"{self._path}/issues/{number}/comments"
+        path = f"{self.path}/issues/{number}/comments"
         return Comment.model_validate(self.api.write("POST", path, {"body": body}))
 
     def edit_comment(self, comment_id: int, body: str) -> None:
-        self.api.write("PATCH", f"{self._path}/issues/comments/{comment_id}", {"body": body})
+        self.api.write("PATCH", f"{self.path}/issues/comments/{comment_id}", {"body": body})
 
     def delete_comment(self, comment_id: int) -> None:
-        self.api.write("DELETE", f"{self._path}/issues/comments/{comment_id}")
+        self.api.write("DELETE", f"{self.path}/issues/comments/{comment_id}")
 
     def react(self, comment_id: int, reaction: Reaction) -> None:
-        path = f"{self._path}/issues/comments/{comment_id}/reactions"
+        path = f"{self.path}/issues/comments/{comment_id}/reactions"
         self.api.write("POST", path, {"content": reaction})
 
     def add_labels(self, number: int, names: Sequence[str]) -> None:
-        self.api.write("POST", f"{self._path}/issues/{number}/labels", {"labels": list(names)})
+        self.api.write("POST", f"{self.path}/issues/{number}/labels", {"labels": list(names)})
 
     def remove_label(self, number: int, name: str) -> None:
-        self.api.write("DELETE", f"{self._path}/issues/{number}/labels/{quote(name, safe='')}")
+        self.api.write("DELETE", f"{self.path}/issues/{number}/labels/{quote(name, safe='')}")
 
     def create_issue(self, title: str, body: str) -> Issue:
-        created = self.api.write("POST", f"{self._path}/issues", {"title": title, "body": body})
+        created = self.api.write("POST", f"{self.path}/issues", {"title": title, "body": body})
         return Issue.model_validate(created)
 
     def edit_issue(self, number: int, **fields: str) -> None:
-        self.api.write("PATCH", f"{self._path}/issues/{number}", fields)
-
-
-def _since(moment: datetime | None) -> dict[str, str]:
-    return {"since": moment.strftime("%Y-%m-%dT%H:%M:%SZ")} if moment else {}
+        self.api.write("PATCH", f"{self.path}/issues/{number}", fields)
