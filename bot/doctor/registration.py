@@ -13,15 +13,15 @@ from bot.config.settings import Settings
 from bot.doctor.results import Checked, Result, Results, run, skip
 from bot.github import errors
 from bot.github.app import App
-from bot.github.connection import PAGE_SIZE, Connection
+from bot.github.connection import API_VERSION, PAGE_SIZE, Connection
 from bot.github.models import Delivery, Registration
-from bot.github.registering import webhook_config
+from bot.github.registering import retirement, webhook_config
 from bot.setup import addresses
 
 RECENT = timedelta(days=3)  # as long as github.com keeps a delivery
 MAX_NAMED = 10
 RANK = {"read": 1, "write": 2, "admin": 3}
-GITHUB_CHECKS = ("permissions", "events", "installations", "webhook", "deliveries")
+GITHUB_CHECKS = ("api", "permissions", "events", "installations", "webhook", "deliveries")
 
 ON_GENERAL = "in the App's settings on GitHub, under General"
 ON_PERMISSIONS = "in the App's settings on GitHub, under Permissions & events"
@@ -47,6 +47,7 @@ def check_github(settings: Settings) -> Checked:
             yield from skip(GITHUB_CHECKS, "Needs a key that GitHub accepts.")
             return
         app, registration = accepted[0]
+        yield from run("api", _api(app))
         yield from run("permissions", _permissions(registration))
         yield from run("events", _events(registration))
         yield from run("installations", _installations(app, registration))
@@ -75,6 +76,14 @@ def _key(
         return
     accepted.append((app, registration))
     yield Result("ok", f"GitHub accepts it for {registration.slug} (App {credentials.app_id}).")
+
+
+def _api(app: App) -> Results:
+    if announced := retirement(app):
+        text = f"GitHub is retiring version {API_VERSION}, which ARK speaks ({announced})."
+        yield Result("warn", text, "Upgrade ARK before then.")
+    else:
+        yield Result("ok", f"GitHub announces no end for version {API_VERSION}.")
 
 
 def _permissions(registration: Registration) -> Results:

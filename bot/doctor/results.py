@@ -26,6 +26,8 @@ def run(name: str, results: Results) -> Checked:
             yield name, result
     except UserError as error:
         yield name, Result("fail", str(error))
+    except errors.VersionRetired as error:
+        yield name, Result("fail", f"{error}.", "Nothing is lost meanwhile: the jobs wait.")
     except errors.RateLimited as error:
         yield name, Result("fail", f"{error}.", "Wait for GitHub's rate limit to reset.")
     except errors.GitHubError as error:

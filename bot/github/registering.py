@@ -53,3 +53,12 @@ def set_webhook_secret(api_url: str, new: NewApp, secret: str) -> None:
 
 def webhook_config(app: App) -> WebhookConfig:
     return WebhookConfig.model_validate(app.api.get("/app/hook/config"))
+
+
+def retirement(app: App) -> str | None:
+    """What GitHub announces about the version of its API that ARK speaks, if anything."""
+    headers = app.api.call("GET", "/app").headers
+    announced = [
+        f"{name}: {headers[name]}" for name in ("Deprecation", "Sunset") if name in headers
+    ]
+    return "; ".join(announced) or None

@@ -134,6 +134,13 @@ def test_the_reviewer_sits_an_exam_once(store, monkeypatch, guess, status, said)
     assert len(endpoint.requests) == len(questions) + 2
 
 
+def test_the_end_of_the_api_version_is_announced_and_then_named(store, github):
+    github.headers = {"Deprecation": "@1773100800", "Sunset": "Fri, 10 Mar 2028 00:00:00 GMT"}
+    assert "Sunset: Fri, 10 Mar 2028" in troubles()["api"]
+    github.faults.retire_api_version()
+    assert "upgrade ARK" in troubles()["key"]
+
+
 def test_too_few_and_too_many_permissions_and_events(store, github):
     github.permissions |= {"issues": "read", "contents": "write"}
     github.events = ["push", *github.events[1:]]

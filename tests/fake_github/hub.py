@@ -59,6 +59,7 @@ class FakeGitHub:
         self.permissions = dict(MANIFEST["default_permissions"])
         self.events = list(MANIFEST["default_events"])
         self.hourly_quota = 5000
+        self.headers = {}  # on every answer that is no refusal
         self.unknown_graphql_fields = []
         self.graphql_times_out_past = 100  # ids in one query
         self.graphql_fails_for = set()  # numbers of issues, whose fields come as null
@@ -109,7 +110,7 @@ class FakeGitHub:
         except web.HTTPException as refusal:
             refusal.headers.update(self.quota_headers.pop(id(request), {}))
             raise
-        for name, value in self.quota_headers.pop(id(request), {}).items():
+        for name, value in (self.headers | self.quota_headers.pop(id(request), {})).items():
             response.headers.setdefault(name, value)
         return response
 
