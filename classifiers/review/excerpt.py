@@ -73,13 +73,7 @@ def excerpts(document: Document, evidence: Sequence[Evidence]) -> list[Excerpt]:
 
 
 def _own_words(document: Document, comment: int | None) -> str:
-    """Without what its author quotes from others or a form supplied. No line moves."""
-    lines = (document.body if comment is None else document.comments[comment]).split("\n")
-    for block in document.blocks:
-        if block.comment == comment and block.kind in ("quote", "form"):
-            span = slice(block.line - 1, block.line + block.text.count("\n"))
-            lines[span] = [_LEFT_OUT] * len(lines[span])
-    return "\n".join(lines)
+    return "\n".join(document.own_lines(comment, left_out=_LEFT_OUT))
 
 
 def _choose(

@@ -23,6 +23,15 @@ class Document(Report):
     readable: bool  # False if its prose is in a language that the classifier does not know
     truncated: bool
 
+    def own_lines(self, comment: int | None = None, *, left_out: str = "") -> list[str]:
+        """Of the body or a comment, with `left_out` for each that is quoted or a form's."""
+        lines = (self.body if comment is None else self.comments[comment]).split("\n")
+        for block in self.blocks:
+            if block.comment == comment and block.kind in ("quote", "form"):
+                span = slice(block.line - 1, block.line + block.text.count("\n"))
+                lines[span] = [left_out] * len(lines[span])
+        return lines
+
 
 def read(report: Report) -> Document:
     if isinstance(report, Document):
