@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from classifiers.explanation.chain import overlap
 from classifiers.patterns import PATTERNS
-from classifiers.values import Evidence, Examination, Finding, Language, Related, Role, Tracker
+from classifiers.values import (
+    Diagnosis,
+    Evidence,
+    Examination,
+    Finding,
+    Language,
+    Related,
+    Role,
+    Tracker,
+)
 from templates.links import Links, same_thread
 from templates.wording import Wording
 
@@ -18,14 +27,7 @@ def render_comment(
 
     It holds no time and no score, so the same findings always give the same text.
     """
-    levels = ("likely", "possible") if asked else ("likely",)
-    findings = [
-        finding
-        for level in levels
-        for finding in examination.diagnosis.findings
-        if finding.level == level
-    ]
-    findings = _causes_first(findings)
+    findings = findings_shown(examination.diagnosis, asked=asked)
     builtin = [PATTERNS[finding.pattern] for finding in findings if finding.pattern in PATTERNS]
     unanswered = any(finding.basis != "maintainer" and not finding.answer for finding in findings)
     return _page(
@@ -33,7 +35,7 @@ def render_comment(
         examination,
         tracker,
         findings=findings,
-        quotes=_quotes(findings),
+        quotes=quotes_shown(findings),
         proof_of_state=any(pattern.breaks_proof_of_state for pattern in builtin),
         next_step="invitation" if unanswered else "dismiss" if findings else "set",
     )
@@ -82,12 +84,14 @@ def _versioned(related: Sequence[Related]) -> Related | None:
     return None
 
 
-def _causes_first(findings: Sequence[Finding]) -> list[Finding]:
+def findings_shown(diagnosis: Diagnosis, *, asked: bool) -> list[Finding]:
+    """The likely ones first, and a cause before what it feeds."""
+    findings = [finding for finding in diagnosis.findings if asked or finding.level == "likely"]
     shown = {(finding.pattern, finding.level) for finding in findings}
     return sorted(findings, key=lambda f: (f.level != "likely", (f.caused_by, f.level) in shown))
 
 
-def _quotes(findings: Sequence[Finding]) -> dict[str, list[_Quote]]:
+def quotes_shown(findings: Sequence[Finding]) -> dict[str, list[_Quote]]:
     """Each finding's chain, and as much of its other evidence as is new and has room."""
     room = 3 if len(findings) == 1 else 2
     used = [step.evidence.quote for finding in findings for step in finding.chain]

@@ -29,13 +29,13 @@ _WORD = re.compile(r"`(?P<code>[^`]+)`(?P<punctuation>[.,;:?]?)(?!\S)|\S+")
 
 def code(text: str, limit: int = 100) -> Markup:
     """`text` as one code span of at most `limit` characters."""
-    return Markup(_span(_one_line(text, limit) or "…"))
+    return Markup(_span(one_line(text, limit) or "…"))
 
 
 def prose(text: str, limit: int = 120) -> Markup:
     """`text` with only its plain words outside code spans. It must not start a line."""
     parts = []
-    for kind, run in groupby(_WORD.finditer(_one_line(text, limit)), _kind):
+    for kind, run in groupby(_WORD.finditer(one_line(text, limit)), _kind):
         if kind == "code":
             parts += [_span(word["code"]) + word["punctuation"] for word in run]
         else:
@@ -50,7 +50,7 @@ def _kind(word: re.Match[str]) -> Literal["code", "plain", "other"]:
     return "plain" if _PLAIN_WORD.fullmatch(word[0]) else "other"
 
 
-def _one_line(text: str, limit: int) -> str:
+def one_line(text: str, limit: int) -> str:
     start = text[: limit * 8]  # leaves room for what is dropped below
     visible = "".join(map(_visible, _TERMINAL_COLOUR.sub("", start)))
     line = _LONG_BACKTICK_RUN.sub("```", " ".join(visible.split()))

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from bot.analysis.chat import Chat, NoAnswer
 from bot.config.settings import Settings
 from bot.store.database import Database
-from bot.store.reviews import ReviewStore
+from bot.store.reviews import ForgetfulReviewStore, ReviewStore
 from classifiers.review.exam import longest_report
 from classifiers.review.prompt import ANSWER_SCHEMA, INSTRUCTIONS, Pick, Review, is_well_formed
 from classifiers.text.document import read
@@ -23,9 +23,9 @@ _PICKS = TypeAdapter(list[Pick])
 
 
 class Reviewer:
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(self, settings: Settings, database: Database | None) -> None:
         self._settings = settings
-        self._store = ReviewStore(database)
+        self._store = ReviewStore(database) if database else ForgetfulReviewStore()
         self._chat = Chat(settings, self._store)
         self._problems_told: set[str] = set()
 

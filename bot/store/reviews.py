@@ -1,6 +1,7 @@
 """The reviewer's cached answers and its count of calls, shared by all replicas."""
 
 import contextlib
+from collections import Counter
 from datetime import UTC, date, datetime
 
 from sqlalchemy import delete, select, update
@@ -62,3 +63,24 @@ class ReviewStore:
         with self._database.engine.begin() as connection:
             connection.execute(delete(reviews).where(reviews.c.at < before))
             connection.execute(delete(reviewer_calls).where(reviewer_calls.c.day < day))
+
+
+class ForgetfulReviewStore(ReviewStore):
+    """Keeps no answer, and counts the calls of this process alone."""
+
+    def __init__(self) -> None:
+        self._calls: Counter[date] = Counter()
+
+    def answer(self, content_hash: str) -> None:
+        return None
+
+    def keep(self, content_hash: str, answer: str, **_issue: int | None) -> None:
+        pass
+
+    def take_call(self, day: date, cap: int) -> bool:
+        allowed = self._calls[day] < cap
+        self._calls[day] += allowed
+        return allowed
+
+    def return_call(self, day: date) -> None:
+        self._calls[day] -= 1

@@ -13,7 +13,9 @@ FINISH_REQUESTS_SECONDS = 10
 
 
 @asynccontextmanager
-async def listening(app: web.Application, host: str, port: int) -> AsyncIterator[int]:
+async def listening(
+    app: web.Application, host: str, port: int, remedy: str = "Check ARK_HOST and ARK_PORT."
+) -> AsyncIterator[int]:
     """Yields the port, which the system chooses if `port` is 0."""
     runner = web.AppRunner(
         app, access_log=None, shutdown_timeout=FINISH_REQUESTS_SECONDS, auto_decompress=False
@@ -23,9 +25,7 @@ async def listening(app: web.Application, host: str, port: int) -> AsyncIterator
         try:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
-            raise UserError(
-                f"Cannot listen on {host}:{port}: {error.strerror}. Check ARK_HOST and ARK_PORT."
-            ) from None
+            raise UserError(f"Cannot listen on {host}:{port}: {error.strerror}. {remedy}") from None
         yield runner.addresses[0][1]
     finally:
         await runner.cleanup()
