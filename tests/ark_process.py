@@ -17,6 +17,8 @@ from tests.forking import Forked, ark_main, run_ark
 
 PROJECT = Path(__file__).parents[1]
 PATIENCE = 90
+EVERY_SECOND = "* * * * * *"
+NEVER = "0 0 29 2 *"
 QUICK = {
     "write_gap": 0,
     "edit_pause": 0.05,
@@ -25,9 +27,14 @@ QUICK = {
     "unstated_rate_limit": 0.5,
     "post_settles": 0.5,
     "recovery_check": 0.25,
-    # Long enough never to come round by chance within a test.
-    "sweep": 10**9,
-    "full_sync": 10**9,
+    # No test may have to be quicker than one of ARK's clocks. One about a limit sets it itself.
+    "github_answer": 600,
+    "acknowledgement": 600,
+    "silent_replica": 600,
+    "drain": 600,
+    # Never by chance within a test.
+    "sweep": NEVER,
+    "full_sync": NEVER,
 }
 
 

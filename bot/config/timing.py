@@ -9,8 +9,9 @@ DAY = 24 * HOUR
 
 @dataclass(frozen=True)
 class Timing:
+    github_answer: float = 20
     write_gap: float = 1  # between writes of one installation, as GitHub asks
-    edit_pause: float = 2  # lets a burst of edits become one run
+    edit_pause: float = 1.5  # lets a burst of edits become one run; DBOS adds up to a second
     first_retry: float = 2  # doubles with each try
     log_retry: float = MINUTE  # for a download that failed; four times longer each time
     longest_outage_wait: float = MINUTE
@@ -18,8 +19,8 @@ class Timing:
     suspension_check: float = 10 * MINUTE
     # GitHub may commit a POST after its sender has given up. ARK looks again after this long.
     post_settles: float = 30
-    sweep: float = 5 * MINUTE
-    full_sync: float = DAY
+    sweep: str = "*/5 * * * *"  # these two are cron schedules, in UTC
+    full_sync: str = "17 3 * * *"
     recovery_check: float = 2
     silent_replica: float = 30  # after this long without a sign of life, its jobs are taken over
     acknowledgement: float = 8  # GitHub gives up after 10

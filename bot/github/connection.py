@@ -19,11 +19,11 @@ from githubkit import GitHub, UnauthAuthStrategy
 from githubkit.cache import MemCacheStrategy
 
 from bot import metrics
+from bot.config.timing import Timing
 from bot.github import errors
 from bot.github.models import Model
 
 API_VERSION = "2022-11-28"  # the newest that every supported Enterprise Server knows
-TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
 MAX_REDIRECTS = 3
 REREAD_SECONDS = (0.05, 0.25)
@@ -42,7 +42,7 @@ Listed = TypeVar("Listed", bound=Model)
 class Connection:
     """One pool of connections, shared by all threads and all tokens."""
 
-    def __init__(self, api_url: str) -> None:
+    def __init__(self, api_url: str, timeout: float = Timing.github_answer) -> None:
         self.api_url = api_url
         self.graphql_url = api_url.removesuffix("/v3") + "/graphql"
         self.kit: GitHub[UnauthAuthStrategy] = GitHub(
@@ -51,7 +51,7 @@ class Connection:
             auto_retry=False,
             http_cache=False,
             follow_redirects=False,
-            timeout=TIMEOUT_SECONDS,
+            timeout=timeout,
             cache_strategy=MemCacheStrategy(),
         )
         # Held open, since githubkit otherwise builds a client for each call in each thread.

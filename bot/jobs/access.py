@@ -2,15 +2,24 @@
 
 import time
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 import httpx
 
 from bot.config.timing import Timing
-from bot.github.app import App
 from bot.github.connection import Api
 from bot.jobs.interruptions import Paused, Superseded
-from bot.store.installations import InstallationStore
-from bot.store.jobs import Job, JobStore
+from bot.store.jobs import Job
+from bot.store.store import Store
+
+
+class Account(Protocol):
+    """Who ARK is on GitHub: the App, or the owner of one fixed token."""
+
+    @property
+    def login(self) -> str: ...
+
+    def installation(self, installation_id: int) -> Api: ...
 
 
 @dataclass(frozen=True)
@@ -21,22 +30,20 @@ class Quota:
 
 
 class Access:
-    def __init__(
-        self, app: App, installations: InstallationStore, jobs: JobStore, timing: Timing
-    ) -> None:
-        self._app = app
-        self._installations = installations
-        self._jobs = jobs
+    def __init__(self, account: Account, store: Store, timing: Timing) -> None:
+        self._account = account
+        self._installations = store.installations
+        self._jobs = store.jobs
         self._timing = timing
         self._quotas: dict[int, Quota] = {}
 
     @property
     def login(self) -> str:
-        return self._app.login
+        return self._account.login
 
     def api(self, job: Job) -> Api:
         return replace(
-            self._app.installation(job.installation_id),
+            self._account.installation(job.installation_id),
             before_call=lambda: self._respect_pause(job),
             before_write=lambda: self._wait_for_turn(job),
             after_call=lambda response: self._note_quota(job.installation_id, response),

@@ -15,15 +15,17 @@ from bot.store.jobs import Job
 class Queue:
     name: str
     workers: int  # in each process
-    each_installation: int  # fewer than `workers`, so that a busy one leaves room for others
-    obeys_pauses: bool = True
+    turns_by: Literal["repository_id", "installation_id", "lane"]
+    at_once: int  # for each of those, on all replicas together
 
 
-ISSUES = Queue("issues", workers=8, each_installation=4)
-HISTORY = Queue("history", workers=2, each_installation=1)
-# Purging and resuming must not wait for a rate limit or a suspension to end.
-UPKEEP = Queue("upkeep", workers=3, each_installation=2, obeys_pauses=False)
-QUEUES = (ISSUES, HISTORY, UPKEEP)
+ISSUES = Queue("issues", workers=8, turns_by="repository_id", at_once=3)
+# Somebody waits for these, so they never stand behind a backlog of issues.
+COMMANDS = Queue("commands", workers=4, turns_by="repository_id", at_once=1)
+HISTORY = Queue("history", workers=2, turns_by="installation_id", at_once=1)
+# Purging and resuming: these alone go on during a rate limit or a suspension.
+UPKEEP = Queue("upkeep", workers=3, turns_by="lane", at_once=1)
+QUEUES = {queue.name: queue for queue in (ISSUES, COMMANDS, HISTORY, UPKEEP)}
 
 # What an issue's job may do: speak up, only keep true what ARK has said, or only index.
 Reach = Literal["speak", "refresh", "index"]
@@ -47,7 +49,8 @@ def issue(place: Place, number: int, reach: Reach, issue_id: int | None = None) 
 
 
 def command(place: Place, number: int, comment_id: int, issue_id: int) -> Job:
-    return _on_issue("command", place, number, comment_id=comment_id, issue_id=issue_id)
+    job = _on_issue("command", place, number, comment_id=comment_id, issue_id=issue_id)
+    return replace(job, queue=COMMANDS.name)
 
 
 def tidy(place: Place, number: int, marker: str, seen: int | None = None) -> Job:

@@ -31,7 +31,8 @@ class Loop:
     def stop(self) -> None:
         self._stopped.set()
         self._woken.set()
-        self._thread.join(timeout=2)
+        if self.alive:
+            self._thread.join(timeout=2)
 
     def _repeat(self) -> None:
         while not self._stopped.is_set():

@@ -3,13 +3,13 @@
 import random
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import structlog
 
 from bot import metrics
 from bot.config.timing import DAY, HOUR, Timing
 from bot.github import errors
-from bot.github.app import App
 from bot.jobs.interruptions import Paused, Postponed, Superseded
 from bot.jobs.kinds import UPKEEP
 from bot.store.jobs import Job
@@ -26,16 +26,20 @@ log = structlog.get_logger()
 
 class Runner:
     def __init__(
-        self, handlers: Mapping[str, Handler], store: Store, app: App, timing: Timing
+        self,
+        handlers: Mapping[str, Handler],
+        store: Store,
+        timing: Timing,
+        github_works: Callable[[], bool],
     ) -> None:
         self._handlers = {**handlers, "second-chances": self._give_second_chances}
         self._store = store
-        self._app = app
+        self._github_works = github_works
         self._timing = timing
         self._refused_since: dict[int, float] = {}
 
-    def run(self, job_id: str, round_: int) -> None:
-        job = self._store.jobs.start(job_id, round_)
+    def run(self, job_id: str, ticket: str) -> None:
+        job = self._store.jobs.start(job_id, ticket)
         if job is None:
             return
         with structlog.contextvars.bound_contextvars(delivery=job.id, job=job.kind, lane=job.lane):
@@ -61,7 +65,7 @@ class Runner:
         except Superseded:
             return "superseded"
         except Postponed as postponement:
-            self._store.jobs.postpone(job, postponement.until)
+            self._store.jobs.postpone(replace(job, round=job.round + 1), postponement.until)
             return "postponed"
         except Paused:
             return self._pause(job, 0)
@@ -102,13 +106,6 @@ class Runner:
         # Waiting as long as the trouble has lasted doubles the wait, however many jobs meet it.
         since = self._refused_since.setdefault(job.installation_id, time.time())
         return min(longest, shortest + time.time() - since) * random.uniform(1, 1.25)
-
-    def _github_works(self) -> bool:
-        try:
-            self._app.registration()
-        except errors.GitHubError:
-            return False
-        return True
 
     def _pause(self, job: Job, seconds: float) -> str:
         installations = self._store.installations

@@ -12,14 +12,13 @@ from aiohttp import web
 from bot.config.credentials import Credentials
 from bot.config.settings import Settings
 from bot.config.timing import Timing
-from bot.jobs.dispatcher import Dispatcher
-from bot.service.allocator import limit_fragmentation
+from bot.jobs.engine import Engine
+from bot.jobs.runner import Runner
 from bot.service.logging_setup import configure_logs
 from bot.service.worker import replica_identity, working
 from bot.setup.responses import AFTER_SET_UP
 from bot.store.database import open_database
 from bot.store.store import Store
-from bot.web.intake import Intake
 from bot.web.listening import listening, stop_signal
 from bot.web.status import Status
 from bot.web.webhook import MAX_PAYLOAD_BYTES, Webhook
@@ -28,7 +27,6 @@ log = structlog.get_logger()
 
 
 def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> None:
-    limit_fragmentation()
     secrets = (settings.webhook_secret, settings.reviewer_api_key, settings.github_token)
     configure_logs([secret.get_secret_value() for secret in secrets if secret])
     with (
@@ -36,19 +34,18 @@ def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> 
         replica_identity(database, timing) as replica,
     ):
         store = Store(database)
-        with working(settings, credentials, store, replica, timing) as dispatcher:
-            app = _application(credentials, store, dispatcher, timing)
-            asyncio.run(_serve(app, settings, dispatcher))
+        with working(settings, credentials, store, replica, timing) as (engine, runner):
+            app = _application(credentials, store, engine, timing)
+            asyncio.run(_serve(app, settings, engine, runner))
     log.info("stopped")
     _leave_stragglers()
 
 
 def _application(
-    credentials: Credentials, store: Store, dispatcher: Dispatcher, timing: Timing
+    credentials: Credentials, store: Store, engine: Engine, timing: Timing
 ) -> web.Application:
-    intake = Intake(store.jobs, dispatcher.note_deliveries)
-    webhook = Webhook(credentials.webhook_secret, intake, timing)
-    status = Status(store, dispatcher)
+    webhook = Webhook(credentials.webhook_secret, store.jobs, engine.wake, timing)
+    status = Status(store, engine)
     app = web.Application(client_max_size=MAX_PAYLOAD_BYTES)
     app.router.add_post("/webhook", webhook.receive)
     app.router.add_get("/healthz", status.alive)
@@ -58,15 +55,14 @@ def _application(
     return app
 
 
-async def _serve(app: web.Application, settings: Settings, dispatcher: Dispatcher) -> None:
+async def _serve(app: web.Application, settings: Settings, engine: Engine, runner: Runner) -> None:
     stop = stop_signal()
     async with listening(app, settings.host, settings.port) as port:
         # Only now, or a delivery could be missed after the first sweep for missed ones.
-        dispatcher.start()
+        await asyncio.to_thread(engine.start, runner.run)
         log.info("listening", host=settings.host, port=port)
         await stop.wait()
         log.info("draining")
-        dispatcher.stop()
 
 
 def _leave_stragglers() -> None:

@@ -3,7 +3,7 @@
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 
 from bot.analysis.examination import Examiner
@@ -11,13 +11,13 @@ from bot.config.credentials import Credentials
 from bot.config.settings import Settings
 from bot.config.timing import Timing
 from bot.errors import UserError
+from bot.github import errors
 from bot.github.app import App
 from bot.github.connection import Connection
 from bot.handlers import catching_up
 from bot.handlers.routes import WEBHOOKS
 from bot.handlers.routing import Router
 from bot.jobs.access import Access
-from bot.jobs.dispatcher import Dispatcher
 from bot.jobs.engine import Engine
 from bot.jobs.loops import Loop
 from bot.jobs.runner import Runner
@@ -60,30 +60,34 @@ def replica_identity(database: Database, timing: Timing) -> Iterator[str]:
 @contextmanager
 def working(
     settings: Settings, credentials: Credentials, store: Store, replica: str, timing: Timing
-) -> Iterator[Dispatcher]:
-    """Runs jobs in the background, and lets the running ones finish on the way out.
-
-    New ones start only while the dispatcher runs, which is the caller's to start and stop.
-    """
+) -> Iterator[tuple[Engine, Runner]]:
+    """Lets the running jobs finish on the way out. The engine is the caller's to start."""
     examiner = Examiner.from_settings(settings, store.database)
     # Loads the models once, before eight workers want them at once.
     diagnose(Report("warm-up"))
     load_encoder()
     with ExitStack() as stack:
-        connection = stack.enter_context(closing(Connection(settings.github_api_url)))
+        connection = Connection(settings.github_api_url, timing.github_answer)
+        stack.callback(connection.close)
         app = App(connection, credentials.app_id, credentials.private_key)
-        access = Access(app, store.installations, store.jobs, timing)
+        access = Access(app, store, timing)
         RATE_LIMIT_HEADROOM.set_function(access.least_headroom)
-        engine = Engine(store.database, replica)
-        dispatcher = Dispatcher(store.database, store.jobs, engine, timing)
+        engine = Engine(store, replica, timing)
         services = (settings, timing, store, examiner, app, access)
         router = Router(WEBHOOKS, catching_up.router)
         handlers = router.job_handlers({type(service): service for service in services})
         handlers["prune"] = lambda job: _prune(store, engine, timing)
 
-        engine.start(Runner(handlers, store, app, timing).run, on_end=dispatcher.wake)
-        stack.callback(engine.stop, timing.drain)
-        yield dispatcher
+        stack.callback(engine.stop)
+        yield engine, Runner(handlers, store, timing, lambda: _works(app))
+
+
+def _works(app: App) -> bool:
+    try:
+        app.registration()
+    except errors.GitHubError:
+        return False
+    return True
 
 
 def _prune(store: Store, engine: Engine, timing: Timing) -> None:

@@ -26,7 +26,7 @@ class Database:
     def __init__(self, url: URL) -> None:
         self.engine = create_engine(url, pool_size=8, hide_parameters=True, **engine_options(url))
         # Acknowledgements have a connection of their own, so that they never wait for a job's.
-        self.acknowledging_engine = create_engine(
+        self.durable_engine = create_engine(
             url,
             pool_size=1,
             isolation_level="AUTOCOMMIT",
@@ -69,7 +69,7 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
-        self.acknowledging_engine.dispose()
+        self.durable_engine.dispose()
 
 
 def open_database(address: str, *, create: bool = True) -> Database:

@@ -1,26 +1,27 @@
 """The record of all work: what waits, what runs, what is done and what was set aside.
 
-A job goes waiting -> queued -> done or set-aside, and back to waiting for each new round. Finished
-rows stay for a while without their arguments, so that a redelivery is recognised.
+Finished rows stay for a while without their arguments, so that a redelivery is recognised.
 """
 
-import json
-import random
+import secrets
 import time
 import uuid
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, select, update
+from sqlalchemy import ColumnElement, Engine, and_, delete, exists, func, or_, select, update
+from sqlalchemy.exc import IntegrityError
 
 from bot.store.database import Database
 from bot.store.tables import installations, jobs
 
-State = Literal["waiting", "queued", "done", "set-aside"]
-ROWS_PER_INSERT = 500
-FINISHED: dict[str, Any] = {"state": "done", "arguments": {}, "error": None, "runner": None}
+State = Literal["waiting", "queued", "done", "set-aside"]  # "queued" means that it runs
+FINISHED: dict[str, Any] = {"state": "done", "arguments": {}, "error": None}
+
+
+def _new_ticket() -> str:
+    return secrets.token_hex(8)
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,15 @@ class Job:
     installation_id: int = 0  # 0 for work of the App as a whole
     repository_id: int | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)  # ids and names, never text
-    # Not uuid4, whose system call every delivery would pay for, only to put its GUID here.
-    id: str = field(default_factory=lambda: f"{random.getrandbits(128):032x}")
+    id: str = field(default_factory=lambda: uuid.uuid4().hex)
     state: State = "waiting"
     created_at: float = field(default_factory=time.time)
     due_at: float = field(default_factory=time.time)
     round: int = 0
     tries: int = 0
-    runner: str | None = None  # changes whenever a process takes the job up
+    # Good for one run. It changes when the job waits again, which ends any earlier run's rights.
+    ticket: str = field(default_factory=_new_ticket)
+    handed_over: bool = False  # whether the engine has this ticket
     error: str | None = None
 
 
@@ -50,23 +52,19 @@ class Backlog:
     oldest: float
 
 
-_COLUMNS = [column.name for column in fields(Job)]
-
-
 class JobStore:
     def __init__(self, database: Database) -> None:
         self._engine = database.engine
-        self._acknowledging_engine = database.acknowledging_engine
+        self._durable_engine = database.durable_engine
+        self._insert = database.insert(jobs)
 
     def add(self, *new: Job) -> None:
         """A job whose id is known already is left as it is."""
-        with self._engine.begin() as connection:
-            _insert(connection, new)
+        self._add(self._engine, new)
 
-    def add_durably(self, *new: Job) -> None:
+    def add_durably(self, job: Job) -> None:
         """Like `add`, and on the disk by the time it returns."""
-        with self._acknowledging_engine.connect() as connection:
-            _insert(connection, new)
+        self._add(self._durable_engine, [job])
 
     def known(self, ids: Collection[str]) -> set[str]:
         with self._engine.connect() as connection:
@@ -80,69 +78,66 @@ class JobStore:
     def in_state(self, *states: State) -> list[Job]:
         query = select(jobs).where(jobs.c.state.in_(states)).order_by(jobs.c.due_at)
         with self._engine.connect() as connection:
-            return [_job(row) for row in connection.execute(query)]
+            return [Job(**row._asdict()) for row in connection.execute(query)]
 
-    def queues_with_due_work(self) -> set[str]:
+    def to_hand_over(self, limit: int, *, unpausable: str) -> list[Job]:
+        """The jobs that the engine lacks, each repository's first one first.
+
+        One that waits for another of its lane is held back. So is one of a paused installation,
+        except in the queue `unpausable`.
+        """
+        other = jobs.alias()
+        earlier = and_(other.c.queue == jobs.c.queue, other.c.due_at < jobs.c.due_at)
+        ahead = [
+            exists().where(other.c.lane == jobs.c.lane, which)
+            for which in (other.c.state == "queued", and_(other.c.state == "waiting", earlier))
+        ]
+        paused = select(installations.c.id).where(installations.c.paused_until > time.time())
+        place_in_line = func.row_number().over(
+            partition_by=(jobs.c.queue, jobs.c.repository_id), order_by=jobs.c.due_at
+        )
+        query = (
+            select(jobs)
+            .where(jobs.c.state == "waiting", ~jobs.c.handed_over, ~or_(*ahead))
+            .where(or_(jobs.c.queue == unpausable, jobs.c.installation_id.not_in(paused)))
+            .order_by(place_in_line, jobs.c.due_at)
+            .limit(limit)
+        )
         with self._engine.connect() as connection:
-            return set(connection.scalars(select(jobs.c.queue).where(_due()).distinct()))
+            return [Job(**row._asdict()) for row in connection.execute(query)]
 
-    def claim_due(self, queue: str, *, total: int, each: int, obey_pauses: bool) -> list[Job]:
-        """Marks due jobs as queued: at most `total` in all and `each` for an installation."""
-        in_queue = jobs.c.queue == queue
-        with self._engine.connect() as connection:
-            queued = connection.execute(
-                select(jobs.c.queue, jobs.c.installation_id, jobs.c.lane).where(
-                    jobs.c.state == "queued"
-                )
-            ).all()
-            load = Counter(row.installation_id for row in queued if row.queue == queue)
-            busy_lanes = {row.lane for row in queued}
-            waiting = set(
-                connection.scalars(
-                    select(jobs.c.installation_id).where(_due(), in_queue).distinct()
-                )
-            )
-            if obey_pauses:
-                paused = installations.c.paused_until > time.time()
-                waiting -= set(connection.scalars(select(installations.c.id).where(paused)))
-            chosen: list[str] = []
-            for installation in sorted(waiting, key=lambda one: (load[one], random.random())):
-                room = min(each - load[installation], total - load.total() - len(chosen))
-                if room > 0:
-                    theirs = and_(in_queue, jobs.c.installation_id == installation)
-                    chosen += _first_of_each_lane(connection, theirs, busy_lanes, room)
-        if not chosen:
-            return []
-        claim = update(jobs).where(jobs.c.id.in_(chosen), _due()).values(state="queued")
-        with self._engine.begin() as connection:
-            claimed = [_job(row) for row in connection.execute(claim.returning(jobs))]
-        return sorted(claimed, key=lambda job: job.due_at)
+    def mark_handed_over(self, handed: Sequence[Job]) -> None:
+        self._change(_holding([(job.id, job.ticket) for job in handed]), {"handed_over": True})
 
-    def start(self, job_id: str, round_: int) -> Job | None:
-        """Takes the job up, and with it every waiting twin. None if that round is over.
+    def start(self, job_id: str, ticket: str) -> Job | None:
+        """Takes the job up, and ends the idle ones that ask for the same. None if it cannot run.
 
         The try is counted now, so that a job that kills its process is set aside too.
         """
-        take = (
-            update(jobs)
-            .where(jobs.c.id == job_id, jobs.c.round == round_, jobs.c.state == "queued")
-            .values(runner=uuid.uuid4().hex, tries=jobs.c.tries + 1)
-        )
-        with self._engine.begin() as connection:
-            row = connection.execute(take.returning(jobs)).first()
-            if row is None:
-                return None
-            job = _job(row)
-            idle = and_(
-                jobs.c.lane == job.lane,
-                jobs.c.state.in_(("waiting", "set-aside")),
-                jobs.c.kind == job.kind,
-                jobs.c.installation_id == job.installation_id,
-            )
-            others = connection.execute(select(jobs.c.id, jobs.c.arguments).where(idle).limit(5000))
-            if twins := [other.id for other in others if other.arguments == job.arguments]:
-                connection.execute(update(jobs).where(idle, jobs.c.id.in_(twins)).values(FINISHED))
-            return job
+        take = update(jobs).where(_holding([(job_id, ticket)])).returning(jobs)
+        try:
+            with self._engine.begin() as connection:
+                row = connection.execute(
+                    take.values(state="queued", tries=jobs.c.tries + 1, handed_over=True)
+                ).first()
+                if row is None:
+                    return None
+                job = Job(**row._asdict())
+                idle = and_(
+                    jobs.c.lane == job.lane,
+                    jobs.c.state.in_(("waiting", "set-aside")),
+                    jobs.c.kind == job.kind,
+                    jobs.c.installation_id == job.installation_id,
+                )
+                others = select(jobs.c.id, jobs.c.arguments).where(idle).limit(5000)
+                same = [o.id for o in connection.execute(others) if o.arguments == job.arguments]
+                if same:
+                    merge = update(jobs).where(idle, jobs.c.id.in_(same))
+                    connection.execute(merge.values(FINISHED))
+                return job
+        except IntegrityError:  # its lane is busy
+            self.release([(job_id, ticket)])
+            return None
 
     def still_runs(self, job: Job) -> bool:
         with self._engine.connect() as connection:
@@ -153,21 +148,23 @@ class JobStore:
 
     def postpone(self, job: Job, until: float) -> None:
         """Waiting for something else is not the job's failure, so the try is given back."""
-        self._change(_same_run(job), _next_round(until) | {"tries": job.tries - 1})
+        changes = {"due_at": until, "tries": job.tries - 1, "round": job.round}
+        self._change(_same_run(job), _waiting_again() | changes)
 
     def retry_later(self, job: Job, until: float, error: str) -> None:
-        self._change(_same_run(job), _next_round(until) | {"error": error})
+        changes = {"due_at": until, "error": error, "round": job.round + 1}
+        self._change(_same_run(job), _waiting_again() | changes)
 
     def set_aside(self, job: Job, error: str) -> None:
-        self._change(_same_run(job), {"state": "set-aside", "error": error, "runner": None})
+        self._change(_same_run(job), {"state": "set-aside", "error": error})
 
-    def release(self, job: Job) -> None:
-        """For a job whose run ended without saying how."""
-        self._change(_same_run(job), _next_round(time.time()))
+    def release(self, runs: Collection[tuple[str, str]]) -> int:
+        """For runs that will never say how they ended. Each is a job's id and ticket."""
+        return self._change(_holding(runs), _waiting_again())
 
     def revive(self, job_id: str, tries: int = 0) -> int:
         set_aside = and_(jobs.c.id == job_id, jobs.c.state == "set-aside")
-        return self._change(set_aside, _next_round(time.time()) | {"tries": tries})
+        return self._change(set_aside, _waiting_again() | {"due_at": time.time(), "tries": tries})
 
     def cancel_for_repository(self, repository_id: int) -> None:
         self._change(and_(jobs.c.repository_id == repository_id, jobs.c.state != "done"), FINISHED)
@@ -189,58 +186,28 @@ class JobStore:
         with self._engine.connect() as connection:
             return [Backlog(*row) for row in connection.execute(query)]
 
+    def _add(self, engine: Engine, new: Sequence[Job]) -> None:
+        # Sorted, so that replicas that add the same ids cannot deadlock.
+        if rows := [vars(job) for job in sorted(new, key=lambda job: job.id)]:
+            with engine.begin() as connection:
+                connection.execute(self._insert.on_conflict_do_nothing(), rows)
+
     def _change(self, which: ColumnElement[bool], values: Mapping[str, Any]) -> int:
         with self._engine.begin() as connection:
             return connection.execute(update(jobs).where(which).values(dict(values))).rowcount
 
 
-def _insert(connection: Connection, new: Sequence[Job]) -> None:
-    """Many rows in one plain statement: this is most of what acknowledging a delivery costs."""
-    placeholder = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-    row = f"({', '.join([placeholder] * len(_COLUMNS))})"
-    # Sorted, so that replicas that add the same ids cannot deadlock.
-    ordered = sorted(new, key=lambda job: job.id)
-    for start in range(0, len(ordered), ROWS_PER_INSERT):
-        batch = ordered[start : start + ROWS_PER_INSERT]
-        records = (vars(job) | {"arguments": json.dumps(job.arguments)} for job in batch)
-        connection.exec_driver_sql(
-            f"INSERT INTO jobs ({', '.join(_COLUMNS)}) VALUES {', '.join([row] * len(batch))} "
-            "ON CONFLICT DO NOTHING",
-            tuple(record[name] for record in records for name in _COLUMNS),
-        )
-
-
-def _first_of_each_lane(
-    connection: Connection, which: ColumnElement[bool], busy_lanes: set[str], room: int
-) -> list[str]:
-    candidates = connection.execute(
-        select(jobs.c.id, jobs.c.lane)
-        .where(_due(), which, jobs.c.lane.not_in(busy_lanes))
-        .order_by(jobs.c.due_at)
-        .limit(room * 10)
+def _holding(runs: Collection[tuple[str, str]]) -> ColumnElement[bool]:
+    return and_(
+        jobs.c.id.in_([job_id for job_id, _ in runs]),
+        jobs.c.ticket.in_([ticket for _, ticket in runs]),
+        jobs.c.state.not_in(("done", "set-aside")),
     )
-    first: dict[str, str] = {}
-    for candidate in candidates:
-        first.setdefault(candidate.lane, candidate.id)
-    return list(first.values())[:room]
-
-
-def _due() -> ColumnElement[bool]:
-    return and_(jobs.c.state == "waiting", jobs.c.due_at <= time.time())
 
 
 def _same_run(job: Job) -> ColumnElement[bool]:
-    return and_(
-        jobs.c.id == job.id,
-        jobs.c.state == "queued",
-        jobs.c.round == job.round,
-        jobs.c.runner == job.runner,
-    )
+    return _holding([(job.id, job.ticket)])
 
 
-def _next_round(due_at: float) -> dict[str, Any]:
-    return {"state": "waiting", "round": jobs.c.round + 1, "due_at": due_at, "runner": None}
-
-
-def _job(row: Row[Any]) -> Job:
-    return Job(**{name: getattr(row, name) for name in _COLUMNS})
+def _waiting_again() -> dict[str, Any]:
+    return {"state": "waiting", "ticket": _new_ticket(), "handed_over": False}

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     DateTime,
     Dialect,
@@ -16,6 +17,8 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
+    text,
 )
 
 metadata = MetaData()
@@ -40,6 +43,8 @@ def repository_key() -> Column[int]:
     return Column("repository_id", BigInteger, owner, primary_key=True)
 
 
+_RUNNING = text("state = 'queued'")
+
 # Times that only schedule work are seconds since the epoch.
 jobs = Table(
     "jobs",
@@ -54,12 +59,14 @@ jobs = Table(
     Column("state", Text, nullable=False),
     Column("created_at", Float, nullable=False),
     Column("due_at", Float, nullable=False),
-    Column("round", Integer, nullable=False),  # times it came back to wait, for any reason
+    Column("round", Integer, nullable=False),  # times it failed or postponed itself
     Column("tries", Integer, nullable=False),  # those that count towards setting it aside
-    Column("runner", Text),
+    Column("ticket", Text, nullable=False, server_default="first"),
+    Column("handed_over", Boolean, nullable=False, server_default=false()),
     Column("error", Text),
-    Index("jobs_due", "state", "queue", "installation_id", "due_at"),
+    Index("jobs_state", "state", "handed_over"),
     Index("jobs_lane", "lane", "state"),
+    Index("jobs_running", "lane", unique=True, sqlite_where=_RUNNING, postgresql_where=_RUNNING),
 )
 
 installations = Table(

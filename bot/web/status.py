@@ -8,7 +8,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot import metrics
-from bot.jobs.dispatcher import Dispatcher
+from bot.jobs.engine import Engine
 from bot.jobs.kinds import QUEUES
 from bot.store.database import OUTAGES
 from bot.store.store import Store
@@ -17,15 +17,15 @@ PATIENCE_SECONDS = 3
 
 
 class Status:
-    def __init__(self, store: Store, dispatcher: Dispatcher) -> None:
+    def __init__(self, store: Store, engine: Engine) -> None:
         self._store = store
-        self._dispatcher = dispatcher
+        self._engine = engine
 
     async def alive(self, _request: web.Request) -> web.Response:
         return web.Response(text="ok")
 
     async def ready(self, _request: web.Request) -> web.Response:
-        if not self._dispatcher.alive:
+        if not all(loop.alive for loop in self._engine.loops):
             return web.Response(status=503, text="Jobs are not running.")
         with suppress(TimeoutError):
             answers = asyncio.to_thread(self._store.database.answers)
@@ -43,7 +43,7 @@ class Status:
         backlog = {(one.queue, one.state): one for one in self._store.jobs.backlog()}
         for queue in QUEUES:
             for state in ("waiting", "queued", "set-aside"):
-                found = backlog.get((queue.name, state))
-                metrics.QUEUE_DEPTH.labels(queue.name, state).set(found.jobs if found else 0)
+                found = backlog.get((queue, state))
+                metrics.QUEUE_DEPTH.labels(queue, state).set(found.jobs if found else 0)
                 age = time.time() - found.oldest if found else 0
-                metrics.QUEUE_AGE.labels(queue.name, state).set(age)
+                metrics.QUEUE_AGE.labels(queue, state).set(age)

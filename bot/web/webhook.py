@@ -3,6 +3,8 @@
 import asyncio
 import hmac
 import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from urllib.parse import parse_qs
 
@@ -15,7 +17,7 @@ from bot import metrics
 from bot.config.timing import Timing
 from bot.handlers.routes import WEBHOOKS
 from bot.store.database import OUTAGES
-from bot.web.intake import Intake
+from bot.store.jobs import JobStore
 
 MAX_PAYLOAD_BYTES = 25 * 2**20  # GitHub sends nothing larger
 SIGNATURE = re.compile(r"sha256=[0-9a-f]{64}")
@@ -25,9 +27,13 @@ log = structlog.get_logger()
 
 
 class Webhook:
-    def __init__(self, secret: str, intake: Intake, timing: Timing) -> None:
+    def __init__(
+        self, secret: str, jobs: JobStore, on_stored: Callable[[], None], timing: Timing
+    ) -> None:
         self._secret = secret.encode()
-        self._intake = intake
+        self._jobs = jobs
+        self._on_stored = on_stored
+        self._writer = ThreadPoolExecutor(1, thread_name_prefix="webhook")
         self._timing = timing
 
     async def receive(self, request: web.Request) -> web.Response:
@@ -36,9 +42,8 @@ class Webhook:
         named = bool(IDENTIFIER.fullmatch(event) and IDENTIFIER.fullmatch(delivery))
         status, outcome, text = await self._handle(request, event, delivery, named)
         metrics.DELIVERIES.labels(outcome).inc()
-        if outcome != "queued":  # those are logged together, as they are stored
-            names = {"delivery": delivery, "trigger": event} if named else {}
-            log.info("delivery", outcome=outcome, **names)
+        names = {"delivery": delivery, "trigger": event} if named else {}
+        log.info("delivery", outcome=outcome, **names)
         return web.Response(status=status, text=text)
 
     async def _handle(
@@ -68,12 +73,13 @@ class Webhook:
             return 400, "malformed", "The body is not a JSON object."
         if job is not None:
             try:
-                async with asyncio.timeout(self._timing.acknowledgement):
-                    await self._intake.store(replace(job, id=delivery))
+                stored = self._writer.submit(self._jobs.add_durably, replace(job, id=delivery))
+                await asyncio.wait_for(asyncio.wrap_future(stored), self._timing.acknowledgement)
             except (TimeoutError, *OUTAGES):
                 return 503, "not-stored", "The database is away. ARK will fetch this later."
         if job is None or job.state == "done":
             return 202, "ignored", "Ignored."
+        self._on_stored()
         return 202, "queued", "Queued."
 
 

@@ -7,7 +7,7 @@ from bot.store import tables
 from bot.store.cases import CaseStore
 from classifiers.digest.week import Week
 from tests.app.reports import HARMLESS, ORPHANED_STATUS, STALE_LOCK
-from tests.ark_process import eventually
+from tests.ark_process import EVERY_SECOND, eventually
 
 THIS_WEEK = Week.containing(datetime.now(UTC), UTC)
 
@@ -106,8 +106,8 @@ def test_one_digest_after_a_502_and_a_kill_in_the_middle_of_its_post(
 
 def test_replicas_post_one_digest(github, repo, postgres_url, start_ark, new_ark):
     repo.add_issue(*STALE_LOCK, at=during(1))
-    first = start_ark(postgres_url, sweep=0.5)
-    second = new_ark(postgres_url, sweep=0.5).start()
+    first = start_ark(postgres_url, sweep=EVERY_SECOND)
+    second = new_ark(postgres_url, sweep=EVERY_SECOND).start()
     github.faults.fail("POST", "/issues", commit=True)
     rewind(first, tables.repositories, watched_since=during(1))
     eventually(lambda: github.ark_issues(repo))

@@ -6,7 +6,7 @@ from sqlalchemy import make_url
 
 from bot.jobs.runner import MAX_TRIES
 from tests.app.reports import STALE_LOCK
-from tests.ark_process import eventually
+from tests.ark_process import EVERY_SECOND, eventually
 from tests.conftest import POSTGRES_URL
 
 
@@ -56,7 +56,7 @@ def test_an_outage_of_github_uses_up_no_tries(github, repo, start_ark):
 
 
 def test_work_resumes_after_an_outage_of_the_database(github, repo, postgres_url, start_ark):
-    ark = start_ark(postgres_url, sweep=2, acknowledgement=1)
+    ark = start_ark(postgres_url, sweep=EVERY_SECOND, acknowledgement=1)
     read = github.faults.hold("GET", r"/issues/\d+/comments")
     interrupted = github.open_issue(repo, *STALE_LOCK)
     assert read.reached.wait(60)

@@ -31,8 +31,8 @@ def test_an_upgrade_finishes_the_old_versions_jobs(github, repo, ark, new_ark, t
     # `python -m` prefers the working folder's `bot`. By default DBOS hashes a workflow's source.
     shutil.copytree(PROJECT / "bot", tmp_path / "bot")
     engine = tmp_path / "bot" / "jobs" / "engine.py"
-    call = "            step(job_id, round_)\n"
-    engine.write_text(engine.read_text().replace(call, f'{call}            log.info("upgraded")\n'))
+    call = "step(job_id, str(ticket))"
+    engine.write_text(engine.read_text().replace(call, f'{call}; log.info("upgraded")'))
     upgraded = new_ark(fresh=True).start()
     upgraded.settle()
     assert len(github.ark_comments(repo, number)) == 1

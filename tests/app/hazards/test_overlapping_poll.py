@@ -1,7 +1,8 @@
 from sqlalchemy import text
 
+from bot.store.jobs import JobStore
 from tests.app.reports import HARMLESS, STALE_LOCK
-from tests.ark_process import eventually
+from tests.ark_process import EVERY_SECOND, eventually
 
 
 def test_a_burst_of_edits_becomes_few_runs_and_the_last_one_counts(
@@ -23,25 +24,26 @@ def test_a_burst_of_edits_becomes_few_runs_and_the_last_one_counts(
 
 def test_a_slow_sweep_is_not_overlapped_by_any_replica(github, repo, postgres_url, new_ark):
     slow = github.faults.hold("GET", "/app/hook/deliveries")
-    replicas = [new_ark(postgres_url, sweep=0.3).start() for _ in range(2)]
+    replicas = [new_ark(postgres_url, sweep=EVERY_SECOND).start() for _ in range(2)]
+    assert slow.reached.wait(60)
 
-    def piled_up():
-        return [job for job in replicas[0].jobs("waiting") if job.kind == "deliveries"]
+    def sweeps(*states):
+        return {job.id for job in replicas[0].jobs(*states) if job.kind == "deliveries"}
 
-    backlog = {job.id for job in eventually(lambda: len(piled_up()) >= 5 and piled_up())}
-    # A call that is held past ARK's time-out is made once more by the same sweep.
-    assert len(github.calls_to("GET", "/app/hook/deliveries")) <= 2
+    backlog = eventually(lambda: len(waiting := sweeps("waiting")) >= 4 and waiting)
+    assert len(github.calls_to("GET", "/app/hook/deliveries")) == 1
     slow.released.set()
-    eventually(lambda: not backlog & {job.id for job in replicas[0].jobs("waiting", "queued")})
+    eventually(lambda: not backlog & sweeps("waiting", "queued"))
     ran = {entry["delivery"] for one in replicas for entry in one.logged("job ended")}
     assert len(backlog & ran) <= 1
 
 
 def test_job_history_is_pruned(github, repo, database_url, new_ark):
-    ark = new_ark(database_url, sweep=1, keep_deliveries=1, keep_workflows=1).start()
+    ark = new_ark(database_url, sweep=EVERY_SECOND, keep_deliveries=1, keep_workflows=1).start()
     number = github.open_issue(repo, *HARMLESS)
     guid = github.deliveries.pop()["guid"]
     eventually(lambda: github.calls_to("GET", f"/issues/{number}"))
     eventually(lambda: guid not in ark.stored())
     with ark.database.engine.connect() as connection:
-        assert connection.scalar(text("SELECT count(*) FROM jobs")) < 20
+        early = set(connection.scalars(text("SELECT id FROM jobs")))
+    eventually(lambda: not JobStore(ark.database).known(early))

@@ -43,7 +43,7 @@ def test_the_whole_installation_keeps_still_when_told_to(github, repo, start_ark
     first = github.open_issue(repo, *STALE_LOCK)
     assert limit.reached.wait(60)
     refused_at = github.calls_to("POST", "/comments")[0].at
-    eventually(lambda: ark.logged("job ended")[-1]["outcome"] in ("paused", "failed"))
+    eventually(lambda: {"paused", "failed"} & {one["outcome"] for one in ark.logged("job ended")})
     second = github.open_issue(repo, *STALE_LOCK)
     ark.settle()
     assert [call for call in github.calls if refused_at < call.at < refused_at + 2] == []

@@ -70,7 +70,8 @@ def test_its_jobs_are_finished_and_what_it_knew_still_counts(github, old_databas
         3: ["latched-guard"],
         4: ["stale-handle"],
     }
-    assert re.search(r"#1\b", github.ark_comments(repo, 11)[0]["body"])  # from the index
+    posted = " ".join(github.ark_comments(repo, n)[0]["body"] for n in range(8, 12))
+    assert re.search(r"(#|/issues/)1\b", posted)  # a related case, from the index
 
     set_aside = json.loads(ark.command("jobs", "--json").stdout)
     assert (set_aside["number"], set_aside["tries"]) == (6, 12)

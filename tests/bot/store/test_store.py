@@ -1,6 +1,5 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -28,8 +27,12 @@ def store(database):
     return opened
 
 
-def claim(store, total=64, each=4):
-    return store.jobs.claim_due("issues", total=total, each=each, obey_pauses=True)
+def to_hand_over(store, limit=64):
+    return store.jobs.to_hand_over(limit, unpausable="upkeep")
+
+
+def start(store, job):
+    return store.jobs.start(job.id, job.ticket)
 
 
 def test_the_migrations_build_the_tables_that_the_code_describes(database):
@@ -54,59 +57,65 @@ def test_a_bad_address_is_explained_without_its_password(address):
 def test_a_known_id_is_not_added_again_even_when_done(store):
     job = kinds.issue(PLACE, 1, "speak")
     store.jobs.add(job, job)
-    [claimed] = claim(store)
-    store.jobs.finish(store.jobs.start(claimed.id, claimed.round))
+    store.jobs.finish(start(store, job))
     store.jobs.add(job)
-    assert claim(store) == []
+    assert to_hand_over(store) == []
     store.jobs.prune(time.time())
     assert store.jobs.known([job.id]) == set()
 
 
-def test_claims_are_one_per_lane_fair_and_skip_paused_installations(store):
-    busy = [kinds.issue(PLACE, n // 2, "speak") for n in range(20)]
-    others = [kinds.issue(kinds.Place(n, n, "other/repo"), 1, "speak") for n in (2, 3)]
-    store.jobs.add(
-        *busy, *others, kinds.after(60, kinds.issue(kinds.Place(4, 4, "a/b"), 1, "speak"))
-    )
-    store.installations.pause(3, time.time() + 60)
-    claimed = claim(store)
-    assert sorted(job.installation_id for job in claimed) == [1, 1, 1, 1, 2]
-    assert len({job.lane for job in claimed}) == 5
-    assert claim(store) == []
-    store.installations.resume(3)
-    assert [job.installation_id for job in claim(store)] == [3]
+def test_other_repositories_and_commands_are_handed_over_ahead_of_a_backlog(store):
+    backlog = [kinds.issue(PLACE, n, "speak") for n in range(20)]
+    late = [kinds.issue(kinds.Place(1, 2, "a/b"), 1, "speak"), kinds.command(PLACE, 19, 1, 1)]
+    store.jobs.add(*backlog, *late)
+    first = to_hand_over(store, 3)
+    assert [job.id for job in first] == [job.id for job in (backlog[0], *late)]
+    store.jobs.mark_handed_over(first)
+    assert [job.id for job in to_hand_over(store)] == [job.id for job in backlog[1:]]
 
 
-def test_concurrent_dispatchers_never_claim_one_job_twice(store):
-    store.jobs.add(*(kinds.issue(PLACE, n, "speak") for n in range(40)))
-    with ThreadPoolExecutor(4) as pool:
-        batches = list(pool.map(lambda _: claim(store, each=40), range(4)))
-    ids = [job.id for batch in batches for job in batch]
-    assert len(ids) == len(set(ids)) == 40
+def test_a_pause_holds_back_all_but_upkeep(store):
+    store.jobs.add(kinds.issue(PLACE, 1, "speak"), kinds.uninstall(1))
+    store.installations.pause(1, time.time() + 600)
+    assert [job.kind for job in to_hand_over(store)] == ["uninstall"]
+    store.installations.resume(1)
+    assert len(to_hand_over(store)) == 2
 
 
-def test_a_start_takes_twins_along_but_not_later_or_different_jobs(store):
-    twins = [kinds.issue(PLACE, 1, "speak") for _ in range(3)]
+def test_one_job_of_a_lane_runs_and_the_others_wait_for_it_at_no_cost(store):
+    rivals = [kinds.command(PLACE, 1, comment_id, 1) for comment_id in range(8)]
+    store.jobs.add(*rivals)
+    store.jobs.mark_handed_over(rivals)
+    with ThreadPoolExecutor(8) as pool:
+        [winner] = filter(None, pool.map(lambda job: start(store, job), rivals))
+    assert to_hand_over(store) == []
+    store.jobs.finish(winner)
+    for rival in (one for one in rivals if one.id != winner.id):  # in the order they came
+        [job] = to_hand_over(store)
+        assert (job.id, job.tries, job.round) == (rival.id, 0, 0)
+        store.jobs.finish(start(store, job))
+
+
+def test_a_start_ends_equal_jobs_but_not_later_or_different_ones(store):
+    equal = [kinds.issue(PLACE, 1, "speak") for _ in range(3)]
     different = kinds.issue(PLACE, 1, "index")
-    store.jobs.add(*twins, different)
-    [first] = claim(store)
-    store.jobs.start(first.id, first.round)
+    store.jobs.add(*equal, different)
+    start(store, equal[0])
     later = kinds.issue(PLACE, 1, "speak")
     store.jobs.add(later)
     assert {job.id for job in store.jobs.in_state("waiting")} == {different.id, later.id}
 
 
-def test_only_the_latest_runner_can_end_a_job_and_each_start_counts(store):
-    store.jobs.add(kinds.issue(PLACE, 1, "speak"))
-    [job] = claim(store)
-    old, new = (store.jobs.start(job.id, job.round) for _ in range(2))
+def test_only_the_latest_run_can_end_a_job_and_each_start_counts(store):
+    store.jobs.add(job := kinds.issue(PLACE, 1, "speak"))
+    old = start(store, job)
+    store.jobs.release([(job.id, job.ticket)])
+    assert start(store, job) is None
+    new = start(store, *to_hand_over(store))
     assert (store.jobs.still_runs(old), store.jobs.still_runs(new), new.tries) == (False, True, 2)
     store.jobs.finish(old)
     store.jobs.postpone(new, 0)
-    assert store.jobs.start(job.id, job.round) is None
-    assert store.jobs.in_state("waiting") == [
-        replace(job, state="waiting", round=1, tries=1, due_at=0)
-    ]
+    assert [(job.tries, job.due_at) for job in to_hand_over(store)] == [(1, 0)]
 
 
 def test_write_turns_are_a_gap_apart_and_a_pause_only_grows(store):
