@@ -157,6 +157,19 @@ reviews = Table(
     Index("reviews_issue", "repository_id", "number"),
 )
 
+lookups = Table(
+    "lookups",
+    metadata,
+    Column(
+        "repository_id",
+        BigInteger,
+        ForeignKey("repositories.id", ondelete="CASCADE"),
+        primary_key=True,
+    ),
+    Column("question", Text, primary_key=True),  # a hash
+    Column("answer", Text, nullable=False),
+)
+
 reviewer_calls = Table(
     "reviewer_calls",
     metadata,

@@ -216,7 +216,8 @@ async def get_repository(request):
 @routes.get(REPO + "/contents/{path:.+}")
 async def get_file(request):
     repo = repo_of(request, "contents")
-    file = ({".github/ark.yml": repo.config} | repo.files).get(request.match_info["path"])
+    files = repo.commits[request.query["ref"]].files if "ref" in request.query else repo.files
+    file = ({".github/ark.yml": repo.config} | files).get(request.match_info["path"])
     if file is None:
         raise refuse(web.HTTPNotFound, "Not Found")
     data = file.encode() if isinstance(file, str) else file

@@ -17,7 +17,7 @@ from aiohttp import web
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from tests.fake_github import api
+from tests.fake_github import api, code  # noqa: F401 (it adds its routes)
 from tests.fake_github.faults import Faults
 from tests.fake_github.files import Files
 from tests.fake_github.registration import Registration

@@ -26,6 +26,13 @@ class Installation:
 
 
 @dataclass
+class Commit:
+    parent: str | None
+    at: str
+    files: dict
+
+
+@dataclass
 class Repo:
     full_name: str
     installation_id: int | None
@@ -43,6 +50,11 @@ class Repo:
     reactions: dict = field(default_factory=dict)  # by comment id
     job_logs: dict = field(default_factory=dict)  # job id to a URL
     runs: dict = field(default_factory=dict)  # run id to its jobs' conclusions, by job id
+    commits: dict = field(default_factory=dict)  # by sha
+    head: str | None = None
+    tree_is_huge: bool = False
+    merges: dict = field(default_factory=dict)  # a pull request's number to its commit
+    releases: dict = field(default_factory=dict)  # by tag
     closers: dict = field(default_factory=dict)
     originals: dict = field(default_factory=dict)
     deleted: set = field(default_factory=set)
@@ -86,6 +98,34 @@ class Repo:
         link = {"merged_at": timestamp(at) if merged else None}
         closed = {"state": "closed", "closed_at": timestamp(at)}
         return self.add_issue(title, body, author="maintainer", at=at, pull_request=link, **closed)
+
+    def commit(self, files=None, *, at=None, onto=None, pull=None):
+        """On the default branch, or `onto` another commit. It may be the merge of a `pull`."""
+        sha, files = f"{next_id():040x}", self.files | (files or {})
+        self.commits[sha] = Commit(onto or self.head, timestamp(at), files)
+        self.merges[pull] = sha
+        if not onto:
+            self.head, self.files = sha, files
+        return sha
+
+    def release(self, tag, *, at=None, commit=None, **fields):
+        self.releases[tag] = {
+            "tag_name": tag,
+            "target_commitish": commit or self.head,
+            "html_url": f"{self.web_url}/{self.full_name}/releases/tag/{tag}",
+            "published_at": timestamp(at),
+            "draft": False,
+            "prerelease": False,
+        } | fields
+
+    def history(self, ref=None):
+        """Newest first, from a tag, a commit or the default branch."""
+        shas = [
+            self.releases[ref]["target_commitish"] if ref in self.releases else ref or self.head
+        ]
+        while parent := self.commits[shas[-1]].parent:
+            shas.append(parent)
+        return shas
 
     def update(self, number, at=None, **fields):
         self.issues[number].update(fields, updated_at=timestamp(at))
