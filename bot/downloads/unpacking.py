@@ -196,6 +196,7 @@ class Unpacker:
             self.note(archive, "truncated")
             return False
         self._members_left -= 1
+        self._ended_early = False
         return True
 
     def _keep_text(self, name: str, stream: IO[bytes]) -> None:

@@ -162,6 +162,12 @@ def test_an_interrupted_gz_keeps_its_start():
     assert problems == [LogProblem("f", "truncated")]
 
 
+def test_an_interrupted_member_does_not_cut_the_next():
+    interrupted = gzip.compress(NUMBERED.encode())[:20_000]
+    logs, problems = unpack(zipped({"a.gz": interrupted, "b.log": b"one\ntwo"}))
+    assert (logs[1].text, problems) == ("one\ntwo", [LogProblem("f/a.gz", "truncated")])
+
+
 @pytest.mark.parametrize("pack", [zipped, tarred])
 def test_members_are_capped(pack):
     logs, problems = unpack(pack({f"{n}.log": DATA for n in range(unpacking.MAX_MEMBERS + 1)}))
