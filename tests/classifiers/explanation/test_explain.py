@@ -84,6 +84,7 @@ def test_two_findings_that_the_report_does_not_join_are_neither():
         ("unbounded-retry", "It retries on HTTP 413 with no backoff.", "permanent-error"),
         ("unbounded-retry", "While the broker is down it retries with no backoff.", "no-backoff"),
         ("stale-lock", "The worker crashed, and its lock is still there.", "dead-owner"),
+        ("stale-lock", "It crashed, the owner is dead, and its PID was reused.", "reused-pid"),
         ("stale-lock", "I don't think that it crashed. The lock is still there.", None),
         ("stale-lock", "断电以后锁文件还在，服务起不来。", "dead-owner"),
         ("duplicate-effect", "Every reply is sent twice.", None),
@@ -93,6 +94,14 @@ def test_two_findings_that_the_report_does_not_join_are_neither():
 )
 def test_a_variant_is_named_only_where_the_report_shows_one(pattern, body, variant):
     assert explained(body, pattern)[0].variant == variant
+
+
+def test_flat_gaps_in_a_log_bring_no_backoff_advice_for_a_refused_request():
+    evidence = (Evidence("a.log", "retrying", 1, Observation("flat-retries", 90)),)
+
+    (finding,) = explained("Each try gets HTTP 413.", "unbounded-retry", evidence=evidence)
+
+    assert finding.variant != "no-backoff"
 
 
 @pytest.mark.parametrize(("named", "kept"), [("reused-pid", "reused-pid"), ("x", "dead-owner")])
