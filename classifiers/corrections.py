@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from classifiers.values import Diagnosis, Evidence, Finding, Precedent, Report, Verdict
+from classifiers.patterns import Pattern
+from classifiers.text.document import Document
+from classifiers.values import Diagnosis, Evidence, Finding, Precedent, Verdict
 
 INHERITED_CONFIDENCE = 0.9
 SIGNATURE_CONFIDENCE = 0.99
@@ -42,15 +44,15 @@ def follow_precedents(diagnosis: Diagnosis, precedents: Sequence[Precedent]) -> 
 
 
 def match_signatures(
-    diagnosis: Diagnosis, report: Report, signatures: Mapping[str, str]
+    diagnosis: Diagnosis, report: Document, signatures: Mapping[str, str]
 ) -> Diagnosis:
     """Add the pattern of each of the project's own error texts that the report holds."""
     if not signatures:
         return diagnosis
     found = [
         Finding(pattern, "likely", SIGNATURE_CONFIDENCE, (evidence,), "signature")
-        for source, text in _texts(report)
-        for pattern, evidence in _find_signatures(source, text, signatures)
+        for source, line, text in _texts(report)
+        for pattern, evidence in _find_signatures(source, line, text, signatures)
     ]
     return _add(diagnosis, found)
 
@@ -68,7 +70,7 @@ def obey_ruling(diagnosis: Diagnosis, ruling: Ruling) -> Diagnosis:
             Finding(pattern, "likely", 1.0, evidence.get(pattern, ()), "maintainer")
             for pattern in patterns
         ),
-        scores={pattern: float(pattern in patterns) for pattern in diagnosis.scores},
+        scores={pattern: float(pattern in patterns) for pattern in (*diagnosis.scores, *patterns)},
         decided_by="maintainer",
     )
 
@@ -85,6 +87,17 @@ def note_answer(diagnosis: Diagnosis, answer: Ruling) -> Diagnosis:
     return replace(diagnosis, findings=_strongest_first([noted(f) for f in diagnosis.findings]))
 
 
+def within(diagnosis: Diagnosis, taxonomy: Mapping[str, Pattern]) -> Diagnosis:
+    """A stored verdict can name a team's pattern that is no longer defined."""
+    findings = tuple(
+        replace(finding, team_pattern=pattern if pattern.team else None)
+        for finding in diagnosis.findings
+        if (pattern := taxonomy.get(finding.pattern))
+    )
+    scores = {pattern: diagnosis.scores.get(pattern, 0.0) for pattern in taxonomy}
+    return replace(diagnosis, findings=findings, scores=scores)
+
+
 def _add(diagnosis: Diagnosis, additions: Sequence[Finding]) -> Diagnosis:
     findings = {finding.pattern: finding for finding in diagnosis.findings}
     scores = dict(diagnosis.scores)
@@ -94,7 +107,7 @@ def _add(diagnosis: Diagnosis, additions: Sequence[Finding]) -> Diagnosis:
         earlier = next((f.evidence for f in diagnosis.findings if f.pattern == pattern), ())
         quoted = addition.evidence[0].quote
         others = tuple(e for e in earlier if e.observation or e.quote not in quoted)
-        scores[pattern] = max(scores[pattern], addition.confidence)
+        scores[pattern] = max(scores.get(pattern, 0.0), addition.confidence)
         findings[pattern] = replace(
             addition, confidence=scores[pattern], evidence=addition.evidence + others[:2]
         )
@@ -105,15 +118,17 @@ def _strongest_first(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     return tuple(sorted(findings, key=lambda f: (f.level != "likely", -f.confidence)))
 
 
-def _texts(report: Report) -> Iterator[tuple[str, str]]:
-    yield "title", report.title
-    yield "body", report.body
-    yield from (("comment", comment) for comment in report.comments)
-    yield from ((log.name, log.text) for log in report.logs)
+def _texts(report: Document) -> Iterator[tuple[str, int, str]]:
+    """A signature is an error text, so it counts in a quote too, but not in a form's checklist."""
+    yield "title", 1, report.title
+    yield from (
+        (b.source, b.line, b.text) for b in report.blocks if b.kind != "form" and not b.is_echo
+    )
+    yield from ((log.name, 1, log.text) for log in report.logs)
 
 
 def _find_signatures(
-    source: str, text: str, signatures: Mapping[str, str]
+    source: str, line: int, text: str, signatures: Mapping[str, str]
 ) -> Iterator[tuple[str, Evidence]]:
     lowered = _lower(text)
     for signature, pattern in signatures.items():
@@ -124,7 +139,7 @@ def _find_signatures(
         before = text[max(0, at - QUOTE_MARGIN) : at].rpartition("\n")[2]
         after = text[end : end + QUOTE_MARGIN].partition("\n")[0]
         quote = (before + text[at:end] + after).strip()
-        yield pattern, Evidence(source, quote, line=text.count("\n", 0, at) + 1)
+        yield pattern, Evidence(source, quote, line=line + text.count("\n", 0, at))
 
 
 def _lower(text: str) -> str:

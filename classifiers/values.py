@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from classifiers.patterns import PATTERNS
+from classifiers.patterns import PATTERNS, Pattern
 
 Level = Literal["likely", "possible"]
 Basis = Literal["text", "log", "signature", "precedent", "reviewer", "maintainer"]
@@ -136,10 +136,11 @@ class Finding:
     caused_by: str | None = None  # the pattern of another finding, which feeds this one
     independent_of: tuple[str, ...] = ()  # the patterns of findings that this one only met
     answer: Verdict | None = None  # what the reporter says that the check showed
+    team_pattern: Pattern | None = None  # its definition, unless it is built in
 
     @property
     def family(self) -> str:
-        return PATTERNS[self.pattern].family
+        return (self.team_pattern or PATTERNS[self.pattern]).family
 
 
 @dataclass(frozen=True, slots=True)
@@ -284,6 +285,7 @@ class Examination:
     truncated: bool = False  # the report or its thread was past a limit
     group: Group | None = None  # the recurring fault that it is a report of, itself included
     code: tuple[CodeLink, ...] = ()  # where to look
+    taxonomy: Mapping[str, Pattern] = field(default_factory=lambda: PATTERNS)  # with a team's own
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,12 +84,13 @@ class Examiner:
         if history is not None:
             precedents = history.precedents(document, number=number)
             diagnosis = corrections.follow_precedents(diagnosis, precedents)
-        diagnosis = corrections.match_signatures(diagnosis, document, config.signatures)
+        diagnosis = corrections.match_signatures(diagnosis, document, config.proofs)
         diagnosis = corrections.ignore_patterns(diagnosis, config.ignore_patterns)
         if ruling:
             diagnosis = corrections.obey_ruling(diagnosis, ruling)
         elif answer:
             diagnosis = corrections.note_answer(diagnosis, answer)
+        diagnosis = corrections.within(diagnosis, config.taxonomy)
         diagnosis = _linked(explain(document, diagnosis, config.ignore_patterns), assessment)
         found: tuple[Related, ...] = ()
         if history is not None:
@@ -101,8 +102,9 @@ class Examiner:
             log_problems=assessment.log_problems,
             language=document.language if config.language == "auto" else config.language,
             truncated=assessment.truncated,
+            taxonomy=config.taxonomy,
         )
-        return for_publication(examination)
+        return for_publication(examination, config.proofs)
 
 
 def _linked(diagnosis: Diagnosis, assessment: Assessment) -> Diagnosis:

@@ -30,7 +30,7 @@ def diagnose(
     """Print what /ark diagnose would answer. Nothing is posted."""
     from bot.analysis.examination import Examiner, assess
     from bot.cli.json_output import diagnosis_line
-    from bot.config.repository import load_config
+    from bot.config.parsing import load_config
     from bot.config.settings import load_settings
     from bot.downloads.unpacking import read_log_file
     from bot.offline.report_file import read_report

@@ -37,7 +37,7 @@ def digest(
     from bot.analysis.examination import Examiner
     from bot.cli.progress import progress
     from bot.cli.sources import read_with_progress
-    from bot.config.repository import load_config
+    from bot.config.parsing import load_config
     from bot.config.settings import load_settings
     from bot.offline.digest_replay import replay_digest
     from classifiers.digest.week import Week

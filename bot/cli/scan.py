@@ -36,7 +36,7 @@ def scan(
     from bot.cli.progress import progress
     from bot.cli.scan_text import Summary, describe
     from bot.cli.sources import read_with_progress
-    from bot.config.repository import load_config
+    from bot.config.parsing import load_config
     from bot.config.settings import load_settings
     from bot.offline.replay import replay
 

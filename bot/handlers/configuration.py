@@ -3,7 +3,8 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.config.repository import CONFIG_PATH, Config, ConfigError, DigestConfig, parse_config
+from bot.config.parsing import ConfigError, parse_config
+from bot.config.repository import CONFIG_PATH, Config, DigestConfig
 from bot.github import errors
 from bot.github.repository import Repository
 from bot.jobs import kinds

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from bot.analysis.examination import Examiner
 from bot.config.credentials import Credentials
-from bot.config.repository import ConfigError
+from bot.config.parsing import ConfigError
 from bot.config.settings import Settings
 from bot.config.timing import MINUTE
 from bot.errors import UserError

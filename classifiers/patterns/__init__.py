@@ -11,12 +11,23 @@ from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
+class TeamAdvice:
+    """What a team wrote about a pattern of its own. It is untrusted text."""
+
+    name: str
+    check: str
+    fix: str | None = None
+    link: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Pattern:
     id: str
     family: str
     mechanism: str
     # Whether it is a stored claim that nobody checks against the current process.
     breaks_proof_of_state: bool = False
+    team: TeamAdvice | None = None  # a built-in pattern's advice is in the templates
 
 
 def _read_definitions() -> dict[str, dict[str, Any]]:

@@ -46,6 +46,7 @@ class Block:
     line: int  # of its first line; the others follow without a gap
     text: str
     comment: int | None = None  # its place in `Report.comments`
+    is_echo: bool = False  # a quote of ARK's own comment
 
 
 def read_blocks(text: str, *, comment: int | None = None, first_line: int = 1) -> Iterator[Block]:
@@ -59,10 +60,10 @@ def read_blocks(text: str, *, comment: int | None = None, first_line: int = 1) -
                 parts = _quoted(leaf, quotes, outline.section)
             else:
                 parts = _own(leaf, outline)
+            is_echo = bool(leaf.quoted) and quotes == "ark"
             for kind, section, offset, said in parts:
-                yield Block(
-                    source, kind, section, first_line - 1 + leaf.line + offset, said, comment
-                )
+                line = first_line - 1 + leaf.line + offset
+                yield Block(source, kind, section, line, said, comment, is_echo)
         outline.end_element()
         lead_in = element[-1].text[-200:]
 

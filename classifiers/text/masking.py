@@ -92,13 +92,16 @@ class _Place(IntEnum):
     VALUE = 4_000
 
 
-def mask(text: str, ids: Collection[str] = (), *, rare_words: bool = False) -> str:
-    """`ids` are the values that a finding rests on."""
+def mask(
+    text: str, ids: Collection[str] = (), *, known: Collection[str] = (), rare_words: bool = False
+) -> str:
+    """`ids` are the values that a finding rests on. `known` words, in small letters, all stay."""
     names_credential = bool(_CREDENTIAL.search(text))
 
     def masked(token: re.Match[str]) -> str:
         plain = not names_credential and _is_ordinary(token[0], _Place.VALUE)
-        return token[0] if plain or token["harmless"] or _may_stay(token, ids, rare_words) else MASK
+        harmless = plain or token["harmless"] or token[0].lower() in known
+        return token[0] if harmless or _may_stay(token, ids, rare_words) else MASK
 
     return _JOINED_MASKS.sub(MASK, _TOKEN.sub(masked, text))
 

@@ -7,22 +7,26 @@ from classifiers.text.masking import mask, values_in
 from classifiers.values import Evidence, Examination, Finding, Related
 
 
-def for_publication(examination: Examination) -> Examination:
-    """Titles are masked where they are shown, since the digest shows them too."""
+def for_publication(examination: Examination, signatures: Collection[str] = ()) -> Examination:
+    """A project's own error texts stay whole. Titles are masked where they are shown."""
     diagnosis = examination.diagnosis
     return replace(
         examination,
-        diagnosis=replace(diagnosis, findings=tuple(map(_finding, diagnosis.findings))),
+        diagnosis=replace(
+            diagnosis, findings=tuple(_finding(one, signatures) for one in diagnosis.findings)
+        ),
         related=tuple(map(_related, examination.related)),
     )
 
 
-def _finding(finding: Finding) -> Finding:
+def _finding(finding: Finding, signatures: Collection[str]) -> Finding:
     particulars = finding.particulars
     subjects = [one.observation.subject for one in finding.evidence if one.observation]
     ids = values_in(" ".join(filter(None, (*subjects, particulars.item))))
-    evidence = tuple(_evidence(one, ids) for one in finding.evidence)
-    chain = tuple(replace(step, evidence=_evidence(step.evidence, ids)) for step in finding.chain)
+    evidence = tuple(_evidence(one, ids, signatures) for one in finding.evidence)
+    chain = tuple(
+        replace(step, evidence=_evidence(step.evidence, ids, signatures)) for step in finding.chain
+    )
     # An id is named only if no quote had to hide it: a repeated password looks like one.
     before = values_in(" ".join(one.quote for one in finding.evidence))
     hidden = before - values_in(" ".join(one.quote for one in evidence))
@@ -43,8 +47,10 @@ def _finding(finding: Finding) -> Finding:
     )
 
 
-def _evidence(evidence: Evidence, ids: Collection[str]) -> Evidence:
-    return replace(evidence, quote=mask(evidence.quote, ids))
+def _evidence(evidence: Evidence, ids: Collection[str], signatures: Collection[str]) -> Evidence:
+    quote = evidence.quote
+    known = values_in(" ".join(one for one in signatures if one.lower() in quote.lower()).lower())
+    return replace(evidence, quote=mask(quote, ids, known=known))
 
 
 def _related(related: Related) -> Related:

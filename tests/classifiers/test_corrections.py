@@ -6,6 +6,7 @@ from classifiers.corrections import (
     obey_ruling,
 )
 from classifiers.patterns import PATTERNS
+from classifiers.text.document import read
 from classifiers.values import Diagnosis, Evidence, Finding, Log, Precedent, Report
 
 QUOTE = Evidence("body", "lock held by pid 9")
@@ -31,7 +32,7 @@ def test_a_dismissal_holds_its_pattern_back_even_against_a_confirmation():
 def test_a_signature_is_plain_text_in_any_case_and_is_quoted_with_its_line():
     log = Log("app.log", "İİİ started\nfatal: Wedge(a.*) hit\nbye")
     signatures = {"wedge(a.*)": "latched-guard", "wedge.a": "poison-message"}
-    matched = match_signatures(FOUND, Report("t", logs=(log,)), signatures)
+    matched = match_signatures(FOUND, read(Report("t", logs=(log,))), signatures)
     assert matched.patterns("likely") == ("latched-guard", "stale-lock")
     assert matched.findings[0].evidence == (Evidence("app.log", "fatal: Wedge(a.*) hit", line=2),)
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.config.repository import MAX_CONFIG_BYTES, Config, ConfigError, load_config, parse_config
+from bot.config.parsing import MAX_CONFIG_BYTES, ConfigError, load_config, parse_config
+from bot.config.repository import Config
 
 EVERYTHING = """\
 mode: label
@@ -36,7 +37,7 @@ def problems(text):
 
 def test_every_key_is_read():
     config = parse_config(EVERYTHING.encode())
-    assert config.model_dump(mode="json") == {
+    assert config.model_dump(mode="json", exclude_unset=True) == {
         "mode": "label",
         "ignore_patterns": ["overlapping-poll"],
         "skip_labels": ["Question"],
