@@ -78,10 +78,12 @@ class Observation:
         "unfinished-work",  # `subject` was accepted, and is not mentioned after a restart
         "missed-run",  # `count` lines say that a scheduled run was missed
         "no-progress",  # `count` lines say that a worker makes no progress (for `seconds`)
+        "gone-quiet",  # a line came `count` times, `gap_seconds` apart, then not for `seconds`
         "dead-loop",  # a loop or consumer ended on an error, and no new start is logged
         "defunct-processes",  # `count` defunct processes (of `subject`) under parent `pid`
         "reparented-processes",  # `count` processes of `subject` whose parent is PID 1
         "piled-up-processes",  # `count` processes, containers or sockets of `subject`
+        "left-over-processes",  # a supervisor names `count` processes that a stop left running
         "rejected-history",  # a saved record was rejected `count` times
         "half-written-history",  # the same, for a record that lacks its other half
     ]

@@ -7,7 +7,7 @@ from statistics import median
 from classifiers.logs.parsing.events import Event
 from classifiers.logs.parsing.trace import count, gaps, span
 
-_NO_REAL_LIMIT = 1_000
+NO_REAL_LIMIT = 1_000
 _UNSTATED_LIMIT = 50  # of a client that has a limit and does not print it
 _TRUSTED_COUNTER = 20
 _EVEN_SHARE = 0.8  # of the gaps lie within a tolerance of the usual one
@@ -39,7 +39,7 @@ def within_limit(run: Sequence[Event]) -> bool:
     if max(attempt_numbers(run), default=0) > limit + 1:
         return False
     # A second round may be a second call. By the third, the limit is not limiting anything.
-    return 0 < limit < _NO_REAL_LIMIT and count(run) <= 2 * (limit + 1)
+    return 0 < limit < NO_REAL_LIMIT and count(run) <= 2 * (limit + 1)
 
 
 def waits(run: Sequence[Event]) -> list[float]:

@@ -78,7 +78,8 @@ def _judge(trace: Trace, item: Id, run: list[Event]) -> Sighting | None:
     elif item.role == "unknown" and len(item.key) < _LONG_ID:
         bar = bar._replace(likely=max(bar.likely, _VAGUE_ID_ATTEMPTS))
     level = bar.level(attempts_made(run))
-    seen = Observation("same-failure", count(run), item.name, span(run))
+    failed = run[0].has("failure")
+    seen = Observation("same-failure" if failed else "same-retry", count(run), item.name, span(run))
     return level and Sighting("poison-message", level, seen, run)
 
 
@@ -90,9 +91,9 @@ def _bar(item: Id, run: list[Event], cycle: list[Event], mentions: list[Event]) 
         return None
     gap = usual(pace)
     hot = gap is not None and gap < _REDELIVERY_SECONDS
-    if item.role == "unknown" and (not retried or hot or first.has("unreachable")):
-        return None
     returns = retried or sum(map(_takes_up, mentions)) >= _FEWEST
+    if item.role == "unknown" and (not returns or hot or first.has("unreachable")):
+        return None
     if returns and (item.is_queued or is_even(pace) or any(e.has("retry") for e in mentions)):
         return _RETRIED
     asked_for = first.all("status") and first.all("request") != run[-1].all("request")

@@ -31,7 +31,7 @@ def guard_refusals(trace: Trace) -> list[Event]:
 
 
 def _lifts(event: Event) -> bool:
-    return event.has("guard-lifted") and not event.has("skipped", "held-back")
+    return event.has("guard-lifted") and not event.has("skipped", "held-back", "failure")
 
 
 def _judge(trace: Trace, run: list[Event]) -> Sighting | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from classifiers.logs.detectors.sighting import Sighting, likely_if
 from classifiers.logs.parsing.events import Event
@@ -67,7 +68,11 @@ def _by_pid(trace: Trace, pid: str, run: list[Event]) -> Sighting | None:
     proven = gone or last.process == pid or before + died + reused > 1
     if not proven and not (count(run) >= _FEWEST_REFUSALS and (died or before)):
         return None
-    seen = Observation("same-pid", count(run), pid, span(run))
+    seen = Observation("lock-refused", count(run), pid, span(run))
+    if gone or reused:
+        seen = replace(seen, kind="dead-holder" if gone else "own-pid")
+    elif died and own[0].index < restart.index:
+        seen = replace(seen, kind="same-pid")
     return Sighting("stale-lock", likely_if(proven or died), seen, run, restart)
 
 
@@ -83,5 +88,5 @@ def _by_name(trace: Trace, run: list[Event]) -> Sighting | None:
     if not held_before and run[0].has("handle"):
         return None  # a standby, waiting for the leader's lease
     level = likely_if(held_before or count(run) >= _REFUSALS_OF_AN_UNSEEN_LOCK)
-    seen = Observation("guard-stays-shut", count(run), seconds=span(run))
+    seen = Observation("lock-refused", count(run), seconds=span(run))
     return Sighting("stale-lock", level, seen, run, death)

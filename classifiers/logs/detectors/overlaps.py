@@ -56,7 +56,9 @@ def _work(event: Event) -> list[Hashable]:
 
 def _jobs(event: Event) -> tuple[str, ...]:
     """A scheduler gives each run a job id; elsewhere, another id means other work."""
-    numbers_runs = event.has("recurring") and all(i.name[:3] == "id " for i in event.ids("item"))
+    numbers_runs = event.has("recurring") and all(
+        item.name.startswith("id ") or f"#{item.key}" in event.text for item in event.ids("item")
+    )
     return () if numbers_runs or event.has("scheduled") else event.all("item")
 
 

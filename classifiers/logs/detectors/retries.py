@@ -16,7 +16,7 @@ from classifiers.logs.detectors.attempts import (
 )
 from classifiers.logs.detectors.sighting import Bar, Sighting, likely_if
 from classifiers.logs.parsing.events import Event
-from classifiers.logs.parsing.trace import ENDINGS, Trace, count, largest_groups, span
+from classifiers.logs.parsing.trace import ENDINGS, Trace, count, gaps, largest_groups, span
 from classifiers.values import Observation
 
 _HOT = Bar(likely=6, possible=6)
@@ -27,7 +27,7 @@ _SLOW = Bar(likely=20, possible=12)
 _UNANNOUNCED = Bar(likely=20, possible=12)
 _ENDED = Bar(likely=200, possible=60)  # `likely` only if it was hot
 _FEWEST = 3
-_HOT_SECONDS = 1
+HOT_SECONDS = 1
 _BRISK_SECONDS = 5
 _SLOW_SECONDS = 60
 _PAUSE_SECONDS = 600  # and this many usual gaps part two outages
@@ -52,10 +52,22 @@ def _operation(event: Event) -> Iterator[Hashable]:
     # Each attempt may have a request id of its own, but then it is not the first attempt.
     if (event.number("attempt") or 0) > _USUAL_LIMIT:
         yield event.all("item", "worker")
-    hosts = tuple(_CLIENT_PORT.sub("", place) for place in event.all("place"))
     # An unnamed small number on a retry line is more often its counter than an id.
     unnamed = tuple(value for value in event.all("unknown") if len(value) > 2)
-    yield event.origin, event.all("item", "worker", "request", "handle"), hosts, unnamed
+    ids = event.all("item", "worker", "request", "handle") + unnamed
+    yield event.origin, ids, hosts_of(event)
+    if tags := _tags(event):
+        yield event.origin, tuple(value for value in ids if value not in tags), hosts_of(event)
+
+
+def _tags(event: Event) -> list[str]:
+    """Ids that may be new for each attempt."""
+    pairs = zip(event.shape.slots, event.values, strict=True)
+    return [value for slot, value in pairs if slot.noun in ("tag", "trace", "correlation")]
+
+
+def hosts_of(event: Event) -> tuple[str, ...]:
+    return tuple(_CLIENT_PORT.sub("", place) for place in event.all("place"))
 
 
 def _last_stretch(run: list[Event]) -> list[Event]:
@@ -78,7 +90,9 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting | None:
     last = run[-1]
     if not any(e.has("retrying", "failure", "warning") for e in (last, *trace.preceding(last, 3))):
         return None
-    if last.hides_someone and not attempt_numbers(run):
+    # Lines that may be about different things are one loop only by a counter or by the clock.
+    tagged = _tags(last) != _tags(run[0]) and not is_even(gaps(run))
+    if (last.hides_someone or tagged) and not attempt_numbers(run):
         return None
     level = _bar(trace, run).level(attempts_made(run))
     seen = Observation("flat-retries", count(run), None, span(run), shown_gap(run))
@@ -89,7 +103,7 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting | None:
 
 def _bar(trace: Trace, run: list[Event]) -> Bar:
     last, gap = run[-1], usual(waits(run))
-    hot = last.has("at-once") or (gap is not None and gap <= _HOT_SECONDS)
+    hot = last.has("at-once") or (gap is not None and gap <= HOT_SECONDS)
     if trace.outcome(run, *ENDINGS) or (attempts_made(run) < _UNSTOPPED_RUN and _stops(trace, run)):
         return Bar() if backs_off(run) else _ENDED if hot else Bar(possible=_ENDED.possible)
     if backs_off(run):
@@ -109,25 +123,29 @@ def _bar(trace: Trace, run: list[Event]) -> Bar:
 def _judge_unannounced(trace: Trace, run: list[Event]) -> Sighting | None:
     """Failures to connect with no word of a retry. Only a machine's even pace gives it away."""
     gap, even = usual(waits(run)), is_even(waits(run))
-    hot = (span(run) or 0) / count(run) < _HOT_SECONDS
+    hot = (span(run) or 0) / count(run) < HOT_SECONDS
     if count(run) < _UNANNOUNCED.possible or gap is None or gap > _BRISK_SECONDS:
         return None
     if not (even or hot) or any(event.has("retry") for event in trace.following(run[0], 3)):
         return None
     if backs_off(run) or ends_within(trace, run) or trace.outcome(run, *ENDINGS):
         return None
-    level = likely_if(count(run) >= _UNANNOUNCED.likely or (even and 0 < gap <= _HOT_SECONDS))
-    seen = Observation("flat-retries", count(run), None, span(run), shown_gap(run))
+    level = likely_if(count(run) >= _UNANNOUNCED.likely or (even and 0 < gap <= HOT_SECONDS))
+    seen = Observation("repeated-line", count(run), None, span(run), shown_gap(run))
     return Sighting("unbounded-retry", level, seen, run)
 
 
 def _stops(trace: Trace, run: list[Event]) -> bool:
     """Whether a short run ends in a line that the log has not shown before."""
     last = run[-1]
+    # Where other lines come between the retries, the next line is just another of those.
+    alone = len({after.line - before.line for before, after in pairwise(run)}) == 1 and not any(
+        len(trace.by_shape[event.shape]) == 1 for event in trace.events[run[0].index : last.index]
+    )
     for event in trace.following(last, 8):
         if event.has("retry") or len(trace.by_shape[event.shape]) > 1:
             continue
-        adjacent = event.line == last.line + 1 and None not in (event.time, last.time)
+        adjacent = alone and event.line == last.line + 1 and None not in (event.time, last.time)
         decisive = event.has("failure", "death") or count(run) < _SHORT_RUN
         if (adjacent and decisive and not event.ids("item")) or event.topic & trace.topic(run):
             return True
@@ -148,7 +166,9 @@ def ends_within(trace: Trace, run: list[Event]) -> list[Event]:
         if not event.has("success") or event.has("probe", "retry", "start"):
             return event.has("gave-up", "recovered")
         answers = event.index == before.index + 1 and event.ids() == before.ids()
-        on_topic = bool(event.topic & topic) and event.ids("item") in ([], before.ids("item"))
+        # With an id of its own it is some other request, which shares no more than that stem.
+        shared = event.topic & topic - ({"ques"} if event.ids("request") else set())
+        on_topic = bool(shared) and event.ids("item") in ([], before.ids("item"))
         return on_topic or (answers and len(numbers) > 2) or event.has("gave-up", "recovered")
 
     return [

@@ -6,6 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from classifiers.logs.parsing.events import Event
+from classifiers.text.sentences import Passage
 from classifiers.values import Level, Observation
 
 
@@ -16,6 +17,7 @@ class Sighting:
     seen: Observation
     events: Sequence[Event]  # the first is quoted
     context: Event | None = None  # quoted too, such as the restart
+    told: Passage | None = None  # the reporter's sentence that it rests on
 
 
 class Bar(NamedTuple):

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from string import ascii_letters, digits
 from typing import NamedTuple
 
-from classifiers.logs.parsing.cues import QUALIFIERS, Cue, cues_of
+from classifiers.logs.parsing.cues import QUALIFIERS, TELLING, Cue, cues_of
+from classifiers.logs.parsing.letter_ids import LETTERS, letter_ids
 from classifiers.logs.parsing.records import read_record
-from classifiers.logs.parsing.roles import Role, Slot, seconds_in
-from classifiers.logs.parsing.shapes import Shape, learn_shape, split
+from classifiers.logs.parsing.roles import ITEMS, Role, Slot, seconds_in, spaced
+from classifiers.logs.parsing.shapes import Shape, learn_shape, split, split_again
 from classifiers.logs.parsing.times import DAY
 from classifiers.text.scanning import COLOUR_CODE
 
@@ -25,24 +27,33 @@ _MOST_SHAPES = 10_000
 _COMMON_KIND = 100
 _MOST_WAITING = 20_000
 _LONGEST_TRACE = 200  # lines
+_HTTP_SUCCESS = range(200, 300)
+_HTTP_FAILURE = range(400, 600)
 
 _COLOUR = re.compile(COLOUR_CODE)
-# JSON may hide its cues: behind a numbered level, or in escaped Chinese.
-_HIDDEN_CUE = re.compile(rb'"level": ?[456]0|\\u[4-9]')
+# A cue may hide behind a numbered level or a status, or in escaped Chinese.
+_HIDDEN_CUE = re.compile(rb'"level": ?[456]0|\\u[4-9]|-> [245]\d\d\b')
 _STACK_FRAME = re.compile(
     r"""(?x) \s*+ (?: at\ [\w$.<>/ \[\]-]{1,300}+[(:] | File\ " | \.\.\.\ \d+\ more | Caused\ by:
-    | goroutine\ \d+\ \[ | created\ by\ \S++\s*$ | \S++(?<=\d)\ \+0x | [\w./*()·-]+\(0x )"""
+    | \#\d+\ +0x | goroutine\ \d+\ \[
+    | created\ by\ \S++\s*$ | \S++(?<=\d)\ \+0x | [\w./*()·-]+\(0x )"""
 )
 _REPEATED = re.compile(
     r"(?i)(?:last|previous|above) (?:message|line) (?:was )?repeat(?:ed|s) (?P<previous>\d{1,9})"
     r"|message repeated (?P<times>\d{1,9}) times: \[ ?(?P<message>.*)"
     r"| [(\[](?:repeated |x)(?P<folded>\d{1,9})(?: times)?[)\]]\s*$"
 )
-_HIDDEN_ADDRESS = re.compile(r"""(?:[ <']|(?:to|mail|recipient|user)\W{1,3})\[redacted\]""")
+_HIDDEN_ADDRESS = re.compile(
+    r"(?i)(?:<|(?:\b(?:to|for|from|rcpt)|mail|recipient|user|account|address)\W{1,3})\[redacted\]"
+)
 _QUEUED = re.compile(
     "message|msg|update|job|task|event|evt|record|item|offset|order|payment|invoice|webhook|email"
     "|notification|entry|消息|任务|订单|事件"
 )
+_NO_SHAPE = Shape(("",), frozenset(), (), (), frozenset())
+_WORK = re.compile(ITEMS)
+_TELLING_IN_PAIRS = ("effect", "taken-up", "start", "death", "rejected", "overlap", "dials")
+_ALPHANUMERIC = (ascii_letters + digits).encode()
 _VARYING = b"0123456789abcdef"
 _ID_ROLES = frozenset(("item", "request", "handle", "run", "worker", "unknown"))
 
@@ -56,6 +67,11 @@ class Id(NamedTuple):
     def is_queued(self) -> bool:
         """Whether it names a unit of work, unlike a file or a block."""
         return _QUEUED.match(self.name) is not None
+
+    @property
+    def is_work(self) -> bool:
+        """Whether a known noun names it, unlike a mere "region_id"."""
+        return self.role == "item" and _WORK.match(self.name) is not None
 
     @property
     def is_specific(self) -> bool:
@@ -75,6 +91,11 @@ class Event:
     repeats: int = 1  # how many lines it stands for
     until: float | None = None  # the time of a "last message repeated" line
     index: int = 0
+
+    @classmethod
+    def of(cls, line: int, text: str) -> "Event":
+        """Text to quote that is not part of a trace, such as a row of a listing."""
+        return cls(line, text, None, None, "", _NO_SHAPE, frozenset(), [])
 
     @property
     def hides_someone(self) -> bool:
@@ -108,11 +129,30 @@ class Event:
 
     def seconds(self, role: Role) -> float | None:
         found = self._first(role)
-        return seconds_in(found[1], found[0]) if found else None
+        return seconds_in(found[1], found[0].unit) if found else None
 
     def _first(self, role: Role) -> tuple[Slot, str] | None:
         pairs = zip(self.shape.slots, self.values, strict=True)
         return next((pair for pair in pairs if pair[0].role == role), None)
+
+
+def worth_reading(lines: Iterable[tuple[int, str]]) -> bool:
+    """Most pasted output has no line that tells by itself, and few alike. It is not parsed."""
+    alike: Counter[bytes] = Counter()
+    for _, line in lines:
+        data = line.encode(errors="replace")
+        cues = cues_of(data)
+        if "unrelated" in cues or _is_frame(line):
+            continue
+        if cues <= QUALIFIERS and not _HIDDEN_CUE.search(data):
+            continue
+        skeleton = data.translate(None, _ALPHANUMERIC)
+        alike[skeleton] += 1
+        if alike[skeleton] > (2 if cues.isdisjoint(_TELLING_IN_PAIRS) else 1):
+            return True
+        if cues_of(spaced(line).encode(errors="replace")) & TELLING:
+            return True
+    return False
 
 
 def read_events(lines: Iterable[tuple[int, str]]) -> tuple[list[Event], int]:
@@ -170,7 +210,7 @@ class _Reader:
                 self._waiting[outline] = number, line
                 return
             self._keep(self._parse(*self._waiting.pop(outline), None), kind, outline)
-        event = None if _STACK_FRAME.match(line) else self._parse(number, line, repeated)
+        event = None if _is_frame(line) else self._parse(number, line, repeated)
         if event and repeats > 1:
             event.repeats, event.until = repeats, self._until
         if follower and event and event.has("retry") and outline not in self._seen:
@@ -192,8 +232,23 @@ class _Reader:
             if first and all(_subject(event) == _subject(first) for event in sample):
                 first.repeats = count
                 self._events.append(first)
+        self._reshape()
         self._events.reverse()  # records that share a line keep their order in the sort
         return sorted(self._events, key=lambda event: event.line)
+
+    def _reshape(self) -> None:
+        """Ids made of letters passed for words, and so gave each line a shape of its own."""
+        texts = {shape: "#".join(shape.words) for shape in self._shapes.values()}
+        ids = letter_ids(texts.values())
+        split_up = {
+            shape for shape, text in texts.items() if ids and ids & {*LETTERS.findall(text)}
+        }
+        for event in self._events if split_up else ():
+            if event.shape in split_up:
+                words, event.values = split_again(event.shape.words, event.values, ids)
+                if words not in self._shapes:
+                    self._shapes[words] = learn_shape(words, event.values)
+                event.shape = self._shapes[words]
 
     def _parse(self, number: int, line: str, repeated: re.Match[str] | None) -> Event | None:
         said, repeats = line.rstrip(), 1
@@ -209,9 +264,16 @@ class _Reader:
                 return None
             shape = self._shapes[words] = learn_shape(words, values)
         event = Event(number, line, time, process, origin, shape, shape.cues, values, repeats)
-        if 400 <= (event.number("status") or 0) < 600:
+        status = event.number("status") or 0
+        if status in _HTTP_SUCCESS and event.cues <= QUALIFIERS:
+            event.cues = frozenset(("success",))
+        elif status in _HTTP_FAILURE:
             event.cues = event.cues - {"success", "effect", "healthy"} | {"failure"}
         return event
+
+
+def _is_frame(line: str) -> bool:
+    return bool(_STACK_FRAME.match(line)) or '.py", line ' in line
 
 
 def _subject(event: Event) -> object:

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from classifiers.logs.parsing.cues import cues_of
 from classifiers.text.blocks import Block
+from classifiers.text.scanning import Scanner
 
 _LONGEST_LINE = 8_000
 _SHORTEST_LINE = 3
 _CHUNK = 1 << 18
-_LONGEST_ASIDE = 120
+_LONGEST_ASIDE = 80
+_ASIDE_END = (":", "：", "-", ")")
 
 # Records that share a line: a JSON array, old Mac line ends, or a paste that lost its breaks.
 _JOINED_LENGTH = 400
@@ -18,13 +20,13 @@ _NEXT_OBJECT = re.compile(r'(?<=\}), ?(?=\{")')
 _NEXT_STAMP = re.compile(r"\r| (?=\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)")
 
 # Output that was pasted with no fence, and that the reader took for prose.
-_LOG_LINE = re.compile(
-    r"""\d\d:\d\d|\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|level="""
-    r"""|^(?:\[[^\]]{2,40}\] |\S{1,40} +\| )"""
+_LOG_LINE = Scanner(
+    r"(?m)^(?:[^`\n]{0,30}\d\d:\d\d|.{0,70}(?:\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|level=)"
+    r"|\[[^\]\n]{2,40}\] |\S{1,40} +\| )"
 )
 _PROSE_REPEATS = 3
 _CODE_START = re.compile(
-    r"\s*(?://|/\*|\* |[+-]\s|@@"
+    r"\s*(?://|\# [A-Z][a-z]+ |/\*|\* |[+-]\s|@@"
     r"|(?:if|for|while|return|def|func|import|public|private|throw|raise|assert\w*)\b)"
 )
 _CODE_END = (");", "{", ")}", ") }")
@@ -58,22 +60,31 @@ def _records(line: str) -> list[str]:
 def pasted_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
     """Output that is no source code, and prose that looks like a log or repeats like one."""
     prose = "\n".join(block.text for block in blocks if block.kind == "prose")
-    repeats = Counter(_outline(prose).split(b"\n"))
+    outlines = Counter(filter(None, _outline(prose).split(b"\n")))
+    repeated = {outline for outline, times in outlines.items() if times >= _PROSE_REPEATS}
+    bare = bool(repeated) or _is_logged(prose)
+    if not bare and all(block.kind not in ("code", "log") for block in blocks):
+        return
     for block in reversed(blocks):
-        if block.kind in ("quote", "form"):
+        printed = block.kind in ("code", "log")
+        if not (printed or bare or block.text.endswith(_ASIDE_END)):
             continue
         for number, line in lines_from_the_end(block.text):
-            if (
-                block.kind in ("code", "log")
-                or repeats[_outline(line)] >= _PROSE_REPEATS
-                or _LOG_LINE.search(line, 0, 80)
-            ):
-                if not (
-                    _CODE_START.match(line) or line.rstrip().endswith(_CODE_END) or ":= " in line
-                ):
+            if printed or (bare and (_outline(line) in repeated or _is_logged(line))):
+                if not _is_code(line):
                     yield block.line - 1 + number, line
             elif _tells_of_restart(line):
                 yield block.line - 1 + number, line
+
+
+def _is_logged(text: str) -> bool:
+    return any(_LOG_LINE.spans(text.encode(errors="replace")))
+
+
+def _is_code(line: str) -> bool:
+    line = line.rstrip()
+    assigns = ":= " in line or (line.endswith(";") and " = " in line)
+    return assigns or line.endswith(_CODE_END) or _CODE_START.match(line) is not None
 
 
 def _outline(text: str) -> bytes:
@@ -84,6 +95,6 @@ def _tells_of_restart(line: str) -> bool:
     """An "After the restart:" between two excerpts is part of the story that they tell."""
     return (
         len(line) <= _LONGEST_ASIDE
-        and line.rstrip().endswith((":", "：", "-", ")"))
+        and line.rstrip().endswith(_ASIDE_END)
         and "death" in cues_of(line.encode(errors="replace"))
     )

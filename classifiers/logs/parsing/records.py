@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from classifiers.logs.parsing.times import from_epoch, take_time
+from classifiers.text.redaction import MASK
 
 _LONGEST_MESSAGE = 500
 _TIME_KEYS = ("time", "ts", "timestamp", "@timestamp", "@t", "t", "asctime", "datetime", "date")
@@ -14,6 +15,7 @@ _LEVEL_KEYS = ("level", "severity", "levelname", "lvl", "@l", "log.level")
 _IGNORED_KEYS = frozenset(("hostname", "v", "caller", "stack", "stacktrace", "stream", "thread"))
 _NUMBERED_LEVELS = {40: "WARN", 50: "ERROR", 60: "FATAL"}  # pino and bunyan
 _SYSLOG = re.compile(r" ?(?:[\w.-]++ )?([\w./()@-]++)\[(\d{1,7})\]:")
+_BARE_MASK = re.compile(rf'(?<=":) ?{re.escape(MASK)}(?=[,}}])')  # where a number stood
 _TELLING_PROGRAMS = ("sshd", "systemd")
 _CONTAINER = re.compile(r"(?:([A-Za-z][\w.-]*[-_.]\d++|[a-z][a-z_-]++) ++\| |\[(pod/[^\]]++)\] )")
 
@@ -52,7 +54,7 @@ def _plain(line: str) -> Record:
 
 def _fields(text: str) -> dict[str, Any] | None:
     try:
-        fields: dict[str, Any] = json.loads(text.rstrip(", "))
+        fields: dict[str, Any] = json.loads(_BARE_MASK.sub("null", text.rstrip(", ")))
     except (ValueError, RecursionError):
         return None
     return fields

@@ -29,7 +29,8 @@ ITEMS = (
 _NUMBERS: dict[Role, str] = {
     "limit": r"max ?(?:imum)? ?(?:retries|attempts|tries|retry|deliveries)|(?:retry|attempt) limit",
     "attempt": r"attempts?(?: made)?|try|tries|tried|retry|retries|retrying|reconnect|counter is at"
-    r"|restarts?|deliveries|(?:retry|(?:re)?delivery|receive|restart|attempt|fail\w*|reconsume)"
+    r"|restarts?|deliveries|num delivered|retried|failures"
+    r"|(?:retry|(?:re)?delivery|receive|dequeue|restart|attempt|fail\w*|reconsume)"
     r" (?:count|times)|重试|重试次数|尝试次数",
     "in-flight": r"in ?flight|concurrent|outstanding|overlapping|并发数?|timers"
     r"|(?:active|running|pending) (?:runs|polls|scans|syncs|pollers|intervals)|running",
@@ -63,10 +64,15 @@ _ADDRESS = re.compile(r"\d+(?:\.\d+){3}(?::\d+)?|[\w.-]+:\d{2,5}")
 # What stands right before a value: a label, a separator and the id's own prefix, as in "job=exp-".
 _BEFORE = re.compile(r"""(?P<own>(?:[A-Za-z]++(?:[_:-]|::))*+)(?<![A-Za-z])$""")
 _NO_LABEL = re.compile(r"""(?:(?:to|not|n't) (?:handle|process) |\b(?:msg|message)=")$""")
+_TAG_OPENS = re.compile(
+    r"(?:^|[\])] ?|\b(?:[A-Z]{4,7}|error|warn|info):? +)[\[(]$"
+)  # a bare id at the start
 _CLASS_NAME = re.compile(r"(?:[A-Z][a-z]+)+\d{1,2}")
 _SEPARATOR = " =:#\"'[(@：\\-"
 
-_UNIT = r"(?:ms|msec|millis\w*|毫秒|s|secs?|seconds?|秒|m|mins?|minutes?|分钟|h|hours?|小时)"
+_UNIT = (
+    r"(?:ms|msec|millis\w*|毫秒|s|secs?|seconds?|秒|m|mins?|minutes?|分钟|h|hours?|小时|d|days?)"
+)
 _TIME_SPAN = re.compile(rf"(?i)(\d{{1,12}}(?:\.\d{{1,9}})?) ?({_UNIT})(?![a-z])")
 _AMOUNT = re.compile(r"(?:[\d.]++(?:ms|sec|min|s|m|h)?+)++")
 _SPAN_LABEL = re.compile(
@@ -100,24 +106,32 @@ def slot_for(before: str, value: str, after: str, previous: Slot | None) -> Slot
     slot = _time_span(near, value, after) or _counter(near, value, after)
     if slot:
         return slot
+    if near.endswith("]@") or (previous and previous.noun == "lsn" and near == "/"):
+        return Slot("item", "offset", "offset ")  # "topic[2]@88213", "lsn=0/16B3748"
+    if near.endswith("-> ") and len(value) == 3:
+        return Slot("status")
+    if near.endswith("(") and after.lower().startswith(("/inf", "/∞")):
+        return Slot("attempt")
     if _ADDRESS.fullmatch(value) or near.endswith("/"):
         return Slot("place")
     if near.endswith("[") and len(value) >= 16 and "task" in words_in(before):
         return Slot("item", "task", "task ")  # Celery: "Task name[id]"
+    if _TAG_OPENS.search(near) and after[:1] in ("]", ")") and len(value) > 3:
+        return Slot("unknown", "tag")
     return _labelled(near, value)
 
 
-def seconds_in(value: str, slot: Slot) -> float | None:
+def seconds_in(value: str, unit: float = 1) -> float | None:
     if spans := _TIME_SPAN.findall(value):
-        return sum(float(amount) * _unit(unit) for amount, unit in spans)
-    return float(value[:20]) * slot.unit if value.replace(".", "", 1).isdigit() else None
+        return sum(float(amount) * _unit(name) for amount, name in spans)
+    return float(value[:20]) * unit if value.replace(".", "", 1).isdigit() else None
 
 
 def _unit(name: str) -> float:
     name = name.lower()
     if name.startswith(("ms", "milli", "毫")):
         return 0.001
-    return {"m": 60, "分": 60, "h": 3600, "小": 3600}.get(name[0], 1)
+    return {"m": 60, "分": 60, "h": 3600, "小": 3600, "d": 86_400}.get(name[0], 1)
 
 
 def _time_span(near: str, value: str, after: str) -> Slot | None:

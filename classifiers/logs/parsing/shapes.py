@@ -5,11 +5,14 @@ had no release since 2022, and does not say which variable is an id, an attempt 
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from string import ascii_letters
 
 from classifiers.logs.parsing.cues import Cue, cues_of
+from classifiers.logs.parsing.letter_ids import LETTERS
 from classifiers.logs.parsing.roles import ITEMS, Slot, slot_for, spaced, words_in
+from classifiers.text.redaction import MASK
 
 # Splitting on this leaves a message's words at even places and its variables at odd ones.
 _VARIABLE = re.compile(r"(\d[A-Za-z\d]*+(?:[-_.:][A-Za-z_-]{0,12}\d[A-Za-z\d]*+)*+)", re.ASCII)
@@ -49,6 +52,7 @@ _COMMON = frozenset(
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Shape:
+    words: tuple[str, ...]
     cues: frozenset[Cue]
     slots: tuple[Slot, ...]
     names: tuple[tuple[Slot, str], ...]  # ids with no digit, which are part of the words
@@ -67,6 +71,15 @@ def split(message: str) -> tuple[tuple[str, ...], list[str]]:
     return tuple(words), values
 
 
+def split_again(
+    words: tuple[str, ...], values: list[str], ids: Collection[str]
+) -> tuple[tuple[str, ...], list[str]]:
+    """Makes variables of these ids too, which hold no digit."""
+    message = "".join(word + value for word, value in zip(words, (*values, ""), strict=True))
+    words, values = split(LETTERS.sub(lambda word: word[0] + "0" * (word[0] in ids), message))
+    return words, [value[:-1] if value[:-1] in ids else value for value in values]
+
+
 def learn_shape(words: tuple[str, ...], values: list[str]) -> Shape:
     text = "#".join(words)
     slots: list[Slot] = []
@@ -80,7 +93,7 @@ def learn_shape(words: tuple[str, ...], values: list[str]) -> Shape:
             slots.append(
                 slot_for(words[place], value, words[place + 1], slots[-1] if slots else None)
             )
-    said = _HOLLOW.sub(" ", _THREAD.sub(" ", text))
+    said = _HOLLOW.sub(" ", _THREAD.sub(" ", text.replace(MASK, "#")))
     said = _PATH.sub(lambda path: " lockfile " if _is_lock(path[0]) else " path ", said)
     said = spaced(said)
     if _COMPILER.search(text):
@@ -93,7 +106,7 @@ def learn_shape(words: tuple[str, ...], values: list[str]) -> Shape:
         if "redacted" not in (name := found[found.lastindex or 0])
     )
     cues = _resolve(cues_of(said.encode(errors="replace")))
-    return Shape(cues, tuple(slots), names, _topic(said))
+    return Shape(words, cues, tuple(slots), names, _topic(said))
 
 
 def _is_lock(path: str) -> bool:
@@ -108,6 +121,8 @@ def _resolve(cues: frozenset[Cue]) -> frozenset[Cue]:
         cues |= {"retry"}
     if "unreachable" in cues:
         cues |= {"failure"}
+    if "forgotten" in cues:
+        cues |= {"rejected"}
     if "recovered" in cues and "failure" not in cues:
         return cues - {"retry"} | {"success"}
     if "locked" in cues and "failure" in cues:

@@ -9,8 +9,10 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import TypeVar
 
+from classifiers.logs.parsing.account import Account
 from classifiers.logs.parsing.cues import Cue
 from classifiers.logs.parsing.events import Event, Id
+from classifiers.logs.parsing.listings import Row
 from classifiers.logs.parsing.shapes import Shape
 
 NEARBY = 200  # events that a search looks at
@@ -22,8 +24,12 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 class Trace:
-    def __init__(self, events: list[Event], complete_from: int) -> None:
+    def __init__(
+        self, events: list[Event], complete_from: int, rows: list[Row], account: Account
+    ) -> None:
         self.events = events
+        self.rows = rows  # of the listings among the lines
+        self.account = account
         self.complete_from = complete_from  # before this line, common events were left out
         self._by_cue: dict[Cue, list[Event]] = defaultdict(list)
         for event in events:

@@ -12,9 +12,6 @@ from tests.classifiers.logs.storytelling import FORMATS, stories, written
 
 STORIES = {story.name: story for story in stories()}
 TIMED = [form for form in FORMATS if form != "untimed"]
-# Today's errors, kept so that a change which mends one is noticed.
-MISREAD = {"laravel", "cdc", "feed fetcher", "mailer stored", "partition stuck"}
-MISREAD_IN_NOISE = MISREAD | {"zero delay", "long poll", "eventual upload"}
 
 
 def find(text):
@@ -26,21 +23,13 @@ def verdict(story, findings):
     return {found.pattern for found in findings if found.level == "likely" or not story.patterns}
 
 
-def cases(misread):
-    known = pytest.mark.xfail(strict=True, reason="a known error")
-    return [
-        pytest.param(story, id=name, marks=[known] if name in misread else [])
-        for name, story in STORIES.items()
-    ]
-
-
-@pytest.mark.parametrize("story", cases(MISREAD))
+@pytest.mark.parametrize("story", STORIES.values(), ids=STORIES)
 def test_a_story_reads_the_same_in_every_format(story):
     found = {form: verdict(story, find(written(story, form))) for form in TIMED}
     assert found == dict.fromkeys(TIMED, story.patterns)
 
 
-@pytest.mark.parametrize("story", cases(MISREAD_IN_NOISE))
+@pytest.mark.parametrize("story", STORIES.values(), ids=STORIES)
 def test_other_lines_in_between_change_nothing(story):
     forms = ("plain", "syslog", "pino")
     found = {form: verdict(story, find(written(story, form, noise=2))) for form in forms}
@@ -54,10 +43,19 @@ def test_other_lines_in_between_change_nothing(story):
         ("websocket", Observation("flat-retries", 12, None, 11, 1)),
         ("capped for ever", Observation("endless-retries", 60, None, 3243)),
         ("watcher", Observation("overlapping-runs", 12, None, 110)),
-        ("charge after time-out", Observation("repeated-effect", 2, "request req_8f2a91")),
-        ("container pid", Observation("same-pid", 4, "9", 180)),
-        ("session after restart", Observation("same-handle", 6, "session s-41f9", 25)),
-        ("run after restart", Observation("still-running", 5, "run r-3391", 240)),
+        (
+            "charge after time-out",
+            Observation("repeated-effect", 2, "request req_8f2a91", trigger="time-out"),
+        ),
+        ("container pid", Observation("own-pid", 4, "9", 180, trigger="restart", pid=9)),
+        (
+            "session after restart",
+            Observation("same-handle", 6, "session s-41f9", 25, trigger="restart"),
+        ),
+        (
+            "run after restart",
+            Observation("still-running", 5, "run r-3391", 240, trigger="restart"),
+        ),
         ("breaker for hours", Observation("guard-stays-shut", 40, None, 11_700)),
     ],
 )
@@ -72,16 +70,17 @@ def test_evidence_quotes_its_line(form):
     report = read(Report("", logs=(Log("app.log", text),)))
     lines = report.logs[0].text.split("\n")
     refusal, restart = find_in_logs(report)[0].evidence
-    assert "lock held by pid 9" in refusal.quote
+    assert refusal.quote.rstrip('"').endswith("refresh skipped: lock held by pid 9")
+    assert len(refusal.quote) < 50
     assert "SIGKILL" in restart.quote
-    assert all(each.quote == lines[each.line - 1].strip() for each in (refusal, restart))
+    assert (refusal.is_trigger, restart.is_trigger) == (False, True)
+    assert all(each.quote in lines[each.line - 1] for each in (refusal, restart))
 
 
 def test_a_long_line_is_quoted_from_its_message():
     line = json.dumps({"context": "x" * 400, "msg": "job 71 failed, retrying", "more": "y" * 400})
     (evidence,) = find("\n".join([line] * 8))[0].evidence
-    assert evidence.quote.startswith('"msg": "job 71 failed')
-    assert len(evidence.quote) < 300
+    assert evidence.quote == '"msg": "job 71 failed, retrying"'
 
 
 @pytest.mark.parametrize(
@@ -104,7 +103,7 @@ def test_a_log_pasted_as_a_quote_is_still_a_log():
 def test_a_restart_may_be_told_between_two_excerpts():
     body = "```\nlock acquired, pid 9\n```\nAfter a restart:\n```\nerror: lock held by pid 9\n```"
     (finding,) = find_in_logs(Report("", body))
-    assert finding.evidence[1] == Evidence("body", "After a restart:", 4)
+    assert finding.evidence[1] == Evidence("body", "After a restart:", 4, is_trigger=True)
 
 
 def test_source_code_and_prose_are_no_log():
@@ -152,6 +151,33 @@ def test_retries_to_masked_addresses_are_not_one_loop():
     assert find("".join(f"WARN retrying mail to u{n}@example.com\n" for n in range(40))) == ()
 
 
+@pytest.mark.parametrize(
+    "secret", ["Authorization: Bearer [redacted]", "api_key=[redacted]", "key '[redacted]'"]
+)
+def test_masked_values_change_no_diagnosis(secret):
+    for story in STORIES.values():
+        text = written(story, "plain").replace("\n", f" ({secret})\n") + f" ({secret})"
+        assert verdict(story, find(text)) == story.patterns, story.name
+
+
+def test_a_masked_number_leaves_json_readable():
+    line = '{"level":50,"time":177500000%d000,"pin":[redacted],"msg":"job stuck","jobId":71}'
+    assert find("\n".join(line % second for second in range(8)))[0].pattern == "poison-message"
+
+
+@pytest.mark.parametrize(
+    ("before", "kind", "trigger"),
+    [
+        ("I acquired lock pid=1873\nW host rebooted", "same-pid", "restart"),
+        ("W host rebooted", "lock-refused", "restart"),
+    ],
+)
+def test_a_holder_is_placed_before_a_restart_only_if_the_log_shows_it(before, kind, trigger):
+    (finding,) = find(before + "\nE: Could not get lock. It is held by process 1873" * 3)
+    seen = finding.evidence[0].observation
+    assert (seen.kind, seen.trigger, seen.pid) == (kind, trigger, 1873)
+
+
 def test_a_flood_keeps_its_count_and_hides_no_earlier_fault():
     early = written(STORIES["container pid"], "untimed")
     lock, flood = find(early + "\n" + "job 71 failed, retrying\n" * 45_000)
@@ -187,4 +213,6 @@ def test_any_text_gives_quotes_that_stand_on_their_lines(runs):
     report = read(Report("", "\n".join("\n".join([line] * n) for line, n in runs)))
     lines = report.body.split("\n")
     for finding in find_in_logs(report):
-        assert all(each.quote in lines[each.line - 1] for each in finding.evidence)
+        assert all(
+            e.quote in (lines[e.line - 1] if e.line else report.body) for e in finding.evidence
+        )

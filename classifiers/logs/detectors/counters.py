@@ -1,0 +1,91 @@
+"""One line whose own counter proves a loop."""
+
+import re
+from collections.abc import Iterator
+
+from classifiers.logs.detectors.attempts import NO_REAL_LIMIT
+from classifiers.logs.detectors.sighting import Bar, Sighting
+from classifiers.logs.parsing.events import Event
+from classifiers.logs.parsing.listings import Row
+from classifiers.logs.parsing.roles import seconds_in
+from classifiers.logs.parsing.trace import ENDINGS, Trace
+from classifiers.values import Observation
+
+_COUNTER = Bar(likely=200, possible=30)
+_COUNTER_TOLD_ENDLESS = Bar(likely=20)
+_TALLY = Bar(likely=1_000, possible=200)
+_BRISK_SECONDS = 20  # a slower tally is a controller's capped backoff
+_RECENT_SECONDS = 3_600
+
+_RESTARTS = re.compile(r"(?i)(?:restart.?count(?:er is at)?|NRestarts)\W{1,4}(\d{1,9})\b")
+_UNIT = re.compile(r"[\w@.-]+\.service")
+_TALLIED = re.compile(
+    r"\bx(\d{1,9}) over (\w+)|\b(\d{1,9}) (?:times in a row|consecutive|(?:re\w+ )?attempt\(s\))"
+)
+_RESTARTS_CELL = re.compile(r"(\d{1,9})(?: \((\w+) ago\))?")
+
+
+def find_high_counters(trace: Trace) -> Iterator[Sighting | None]:
+    for run in trace.by_shape.values():
+        last = run[-1]
+        if last.has("retry", "failure") and not last.has("gave-up", "unrelated"):
+            yield _restarts(trace, last) or _tally(trace, last) or _attempts(trace, last)
+    yield from (_in_a_table(trace, row) for row in trace.rows)
+
+
+def _sighting(trace: Trace, pattern: str, seen: Observation, event: Event) -> Sighting | None:
+    level = _COUNTER.level(seen.count)
+    told = trace.account.says("endless") if _COUNTER_TOLD_ENDLESS.level(seen.count) else None
+    level = "likely" if told else level
+    return level and Sighting(pattern, level, seen, [event], told=told)
+
+
+def _restarts(trace: Trace, event: Event) -> Sighting | None:
+    if not (counter := _RESTARTS.search(event.text)):
+        return None
+    unit = _UNIT.search(event.text)
+    seen = Observation("restart-count", int(counter[1]), unit[0] if unit else None)
+    return _sighting(trace, "unbounded-retry", seen, event)
+
+
+def _tally(trace: Trace, event: Event) -> Sighting | None:
+    if not event.has("failure", "retrying") or not (tally := _TALLIED.search(event.text)):
+        return None
+    seen = Observation(
+        "failure-count", int(tally[1] or tally[3]), seconds=seconds_in(tally[2] or "")
+    )
+    slow = (seen.seconds or 0) > _BRISK_SECONDS * seen.count
+    level = (Bar(possible=_TALLY.possible) if slow else _TALLY).level(seen.count)
+    if not level or trace.outcome([event], *ENDINGS):
+        return None
+    return Sighting("unbounded-retry", level, seen, [event])
+
+
+def _attempts(trace: Trace, event: Event) -> Sighting | None:
+    made, limit = event.number("attempt") or 0, event.number("limit") or NO_REAL_LIMIT
+    if not _COUNTER_TOLD_ENDLESS.level(made) or made <= limit + 1 <= NO_REAL_LIMIT:
+        return None
+    troubled = any(e.has("failure", "warning") for e in (event, *trace.preceding(event, 1)))
+    if not (troubled or event.topic & {"conn", "重连"}) or trace.outcome([event], *ENDINGS):
+        return None
+    item = next((found for found in event.ids("item") if not event.has("unreachable")), None)
+    seen = Observation("attempt-count", made, item.name if item else None)
+    return _sighting(trace, "poison-message" if item else "unbounded-retry", seen, event)
+
+
+def _in_a_table(trace: Trace, row: Row) -> Sighting | None:
+    event = Event.of(row.line, row.text)
+    if (times := row.cells.get("COUNT", "")).isdecimal() and row.cells.get("TYPE") == "Warning":
+        level = _TALLY.level(int(times))
+        seen = Observation("failure-count", int(times))
+        return level and Sighting("unbounded-retry", level, seen, [event])
+    if not (cell := _RESTARTS_CELL.fullmatch(row.cells.get("RESTARTS", ""))):
+        return None
+    # A pod that runs may have gathered its restarts over years.
+    calm = row.cells.get("STATUS") == "Running" and not cell[2] and int(cell[1]) < _TALLY.likely
+    if calm or (seconds_in(cell[2] or "") or 0) > _RECENT_SECONDS:
+        return None
+    name = row.cells.get("NAME") or row.cells.get("APP NAME")
+    return _sighting(
+        trace, "unbounded-retry", Observation("restart-count", int(cell[1]), name), event
+    )
