@@ -41,18 +41,20 @@ def diagnose(
     logs = tuple(log for logs, _ in files for log in logs)
     log_problems = tuple(problem for _, problems in files for problem in problems)
 
-    tracker, truncated = None, False
+    issue, tracker, truncated = None, None, False
     if source.startswith(("https://", "http://")):
-        from bot.offline.from_github import read_issue
+        from bot.offline.from_github import read_issue, with_code_links
 
-        issue = read_issue(source, settings)
-        report, tracker, truncated = issue.report, issue.tracker, issue.truncated
-        log_problems = issue.log_problems + log_problems
+        issue, gathered = read_issue(source, settings)
+        report, tracker, truncated = gathered.report, gathered.tracker, gathered.truncated
+        log_problems = gathered.log_problems + log_problems
     else:
         report = read_report(source)
 
     assessment = assess(replace(report, logs=report.logs + logs), log_problems, truncated=truncated)
     examination = Examiner.from_settings(settings).examine(assessment, config=config, asked=True)
+    if issue and tracker and config.read_code:
+        examination = with_code_links(examination, assessment.document, issue, tracker, settings)
     if as_json:
         print(diagnosis_line(examination))
     else:

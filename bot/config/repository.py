@@ -81,6 +81,8 @@ class Config(_Keys):
     """The team's own patterns, by id."""
     reviewer: bool = True
     """Whether reports may go to the operator's language model."""
+    read_code: bool = True
+    """Whether ARK may read code and releases, to say where to look and what is fixed already."""
     language: Annotated[CommentLanguage, one_of("language", get_args(CommentLanguage))] = "auto"
     digest: DigestConfig = DigestConfig()
 

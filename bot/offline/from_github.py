@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from bot.analysis.gathering import Gathered, gather
+from bot.analysis.lookups import look_up
 from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.github import errors
@@ -14,11 +15,13 @@ from bot.github.connection import Api, Connection, FixedToken
 from bot.github.models import FULL_NAME, Issue
 from bot.github.repository import Repository
 from bot.github.resolutions import resolutions
+from classifiers.text.document import Document
+from classifiers.values import Examination, Tracker
 
 ISSUE_PATH = re.compile(r"/([^/]+/[^/]+)/issues/(\d{1,18})/?(?:[?#].*)?")
 
 
-def read_issue(url: str, settings: Settings) -> Gathered:
+def read_issue(url: str, settings: Settings) -> tuple[Issue, Gathered]:
     """The issue at `url`, with its reporter's comments and its logs."""
     home = settings.github_web_url
     address = url.replace("://www.", "://", 1)
@@ -34,7 +37,14 @@ def read_issue(url: str, settings: Settings) -> Gathered:
         issue = repository.issue(int(match[2]))
         if issue.pull_request:
             raise UserError(f"{url} is a pull request. ARK diagnoses issues.")
-        return gather(repository, issue, repository.comments(issue.number), settings)
+        return issue, gather(repository, issue, repository.comments(issue.number), settings)
+
+
+def with_code_links(
+    examination: Examination, document: Document, issue: Issue, tracker: Tracker, settings: Settings
+) -> Examination:
+    with open_repository(tracker.full_name, settings) as repository:
+        return look_up(examination, document, repository, tracker, opened_at=issue.created_at)
 
 
 def list_issues(full_name: str, settings: Settings) -> Iterator[dict[str, Any]]:

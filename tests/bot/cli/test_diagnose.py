@@ -87,3 +87,13 @@ def test_an_issue_url_is_read_and_nothing_is_posted(github):
     [answer] = ark_json("diagnose", url, **settings)
     assert answer["findings"][0]["pattern"] == "stale-lock"
     assert github.writes() == []
+
+
+def test_an_issue_url_gets_links_to_its_code_unless_that_is_turned_off(github):
+    repo = github.add_repository()
+    commit = repo.commit({"src/pidfile.py": ""})
+    number = repo.add_issue("It stopped working", f"{LOCK_BODY}\n\nSee src/pidfile.py:12.")
+    url, settings = repo.issues[number]["html_url"], {"ARK_GITHUB_API_URL": github.url}
+    assert f"/blob/{commit}/src/pidfile.py#L12" in ark("diagnose", url, **settings).stdout
+    Path("ark.yml").write_text("read_code: false")
+    assert "/blob/" not in ark("diagnose", url, "--config", "ark.yml", **settings).stdout
