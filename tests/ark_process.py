@@ -32,6 +32,7 @@ QUICK = {
     "acknowledgement": 600,
     "silent_replica": 600,
     "drain": 600,
+    "app_check": 600,
     # Never by chance within a test.
     "sweep": NEVER,
     "full_sync": NEVER,

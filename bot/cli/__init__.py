@@ -14,6 +14,7 @@ from bot.cli.digest import digest
 from bot.cli.doctor import doctor
 from bot.cli.evaluate import evaluate
 from bot.cli.export import export
+from bot.cli.move import move
 from bot.cli.scan import scan
 from bot.cli.serve import serve
 from bot.cli.terminal import warn
@@ -34,6 +35,7 @@ app.command()(scan)
 app.command()(digest)
 app.command()(backfill)
 app.command()(export)
+app.command()(move)
 app.command()(train)
 app.command()(evaluate)
 app.add_typer(config.app, name="config")

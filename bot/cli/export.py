@@ -19,11 +19,12 @@ def export(
     ] = None,
 ) -> None:
     """Write maintainers' verdicts as the JSON Lines that `ark train` reads."""
-    from bot.cli.stored import existing_database
+    from bot.config.settings import load_settings
+    from bot.store.database import reading
     from bot.store.repositories import RepositoryStore
     from bot.store.verdicts import VerdictStore
 
-    with existing_database() as database:
+    with reading(load_settings().database_url.get_secret_value()) as database:
         known = RepositoryStore(database).named(repository) if repository else None
         if repository and known is None:
             raise UserError(f"ARK knows no repository named {repository}.")

@@ -21,6 +21,7 @@ class Timing:
     post_settles: float = 30
     sweep: str = "*/5 * * * *"  # these two are cron schedules, in UTC
     full_sync: str = "17 3 * * *"
+    app_check: float = 30  # between asking whether GitHub accepts the App
     recovery_check: float = 2
     silent_replica: float = 30  # after this long without a sign of life, its jobs are taken over
     acknowledgement: float = 8  # GitHub gives up after 10

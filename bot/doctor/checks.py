@@ -6,9 +6,11 @@ from bot.config.settings import Settings, load_settings
 from bot.doctor.registration import check_github
 from bot.doctor.results import Checked, Result, Results, run, skip
 from bot.errors import UserError
+from bot.service.ownership import refuse_other_app
 from bot.store.database import Database, open_database
 from bot.store.jobs import JobStore
 from bot.store.repositories import RepositoryStore
+from bot.store.store import Store
 from classifiers.diagnosis import diagnose
 from classifiers.review.exam import load_exam, mark
 from classifiers.text.redaction import redact
@@ -41,6 +43,8 @@ def run_checks() -> Checked:
 def _database(settings: Settings, opened: list[Database]) -> Results:
     try:
         opened.append(open_database(settings.database_url.get_secret_value(), create=False))
+        if settings.app_id:
+            refuse_other_app(Store(opened[0]), settings.app_id)
     except UserError as error:
         remedy = "Check ARK_DATABASE_URL, and that `ark serve` starts with it."
         yield Result("fail", redact(str(error)), remedy)

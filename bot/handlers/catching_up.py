@@ -1,6 +1,6 @@
 """GitHub never redelivers by itself, so ARK asks for the deliveries that it did not get."""
 
-from collections.abc import Iterator, Sequence
+import time
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import takewhile
@@ -16,20 +16,21 @@ from bot.github.models import Delivery
 from bot.handlers.routes import WEBHOOKS
 from bot.handlers.routing import Router
 from bot.jobs import kinds
+from bot.jobs.interruptions import Paused
 from bot.store.jobs import Job
 from bot.store.store import Store
 
 CHECKPOINT = "deliveries"
 OVERLAP = timedelta(minutes=10)  # a delivery can enter GitHub's list late
 BATCH = 500
-MAX_FAILURES = 10
+TRIES_FOR_A_REFUSAL = 3
 
 log = structlog.get_logger()
 router = Router()
 
 
 @router.job("deliveries")
-def catch_up(_job: Job, store: Store, app: App, timing: Timing) -> None:
+def find_missed(_job: Job, store: Store, app: App) -> None:
     started = datetime.now(UTC)
     since = (store.checkpoints.get(CHECKPOINT) or started) - OVERLAP
     recent = takewhile(lambda one: one.delivered_at >= since, app.deliveries())
@@ -40,31 +41,26 @@ def catch_up(_job: Job, store: Store, app: App, timing: Timing) -> None:
         log.info("this GitHub lists no deliveries; only listing issues catches up")
         return
     oldest_first = list({one.guid: one for one in reversed(wanted)}.values())
-    failures: list[errors.Unavailable] = []
-    for delivery in _unknown(store, oldest_first):
-        try:
-            store.jobs.add(replace(_recover(app, delivery, timing), id=delivery.guid))
-            metrics.DELIVERIES.labels("recovered").inc()
-        except errors.Unavailable as error:
-            failures.append(error)  # it must not hold up those behind it
-            if len(failures) == MAX_FAILURES or error.wait is not None:
-                break
-    if failures:
-        raise failures[-1]
+    for start in range(0, len(oldest_first), BATCH):
+        batch = oldest_first[start : start + BATCH]
+        known = store.jobs.known([one.guid for one in batch])
+        missed = (one.model_dump(mode="json") for one in batch if one.guid not in known)
+        # A job each, so that one which GitHub cannot show holds up no other.
+        store.jobs.add(*map(kinds.missed_delivery, missed))
     store.checkpoints.set(CHECKPOINT, started)
 
 
-def _unknown(store: Store, deliveries: Sequence[Delivery]) -> Iterator[Delivery]:
-    for start in range(0, len(deliveries), BATCH):
-        batch = deliveries[start : start + BATCH]
-        known = store.jobs.known([one.guid for one in batch])
-        yield from (one for one in batch if one.guid not in known)
-
-
-def _recover(app: App, delivery: Delivery, timing: Timing) -> Job:
+@router.job("missed-delivery")
+def fetch_missed(job: Job, store: Store, app: App, timing: Timing) -> None:
+    if store.installations.paused_until(job.installation_id) > time.time():
+        raise Paused
+    delivery = Delivery.model_validate(job.arguments)
     try:
-        job = WEBHOOKS.job_for(delivery.event, app.payload(delivery), timing)
-    except (errors.NotFound, ValidationError) as error:
+        work = WEBHOOKS.job_for(delivery.event, app.payload(delivery), timing)
+    except (errors.NotFound, errors.Invalid, ValidationError) as error:
+        if job.tries < TRIES_FOR_A_REFUSAL:
+            raise
         log.warning("missed delivery is unreadable", missed=delivery.guid, error=str(error))
-        return kinds.nothing()
-    return job or kinds.nothing()
+        return
+    store.jobs.add(replace(work or kinds.nothing(), id=delivery.guid))
+    metrics.DELIVERIES.labels("recovered").inc()

@@ -36,6 +36,11 @@ class Access:
         self._jobs = store.jobs
         self._timing = timing
         self._quotas: dict[int, Quota] = {}
+        owner = store.owner.get()
+        # What the Apps from before an `ark move` posted is ARK's too.
+        self.former_logins = frozenset(
+            f"{slug}[bot]" for slug in (owner.former_slugs if owner else ())
+        )
 
     @property
     def login(self) -> str:

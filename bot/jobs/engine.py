@@ -39,7 +39,10 @@ log = structlog.get_logger()
 
 
 class Engine:
-    def __init__(self, store: Store, replica: str, timing: Timing) -> None:
+    def __init__(
+        self, store: Store, replica: str, timing: Timing, may_work: Callable[[], bool]
+    ) -> None:
+        self._may_work = may_work
         self._store = store
         self._replica = replica
         self._timing = timing
@@ -91,6 +94,7 @@ class Engine:
             self._store.jobs.add(*map(kinds.app_work, work))  # to catch up after downtime
         for loop in self.loops:
             loop.start()
+        self.wake()
 
     def wake(self) -> None:
         self._handing_over.wake()
@@ -134,6 +138,8 @@ class Engine:
 
     def _hand_over(self) -> None:
         """Enqueueing a ticket twice does no harm, so replicas need not agree on who does it."""
+        if not self._may_work():
+            return
         batch = self._store.jobs.to_hand_over(HAND_OVER_BATCH, unpausable=kinds.UPKEEP.name)
         for job in batch:
             delay = job.due_at - time.time()

@@ -102,6 +102,17 @@ def app_work(kind: AppWork) -> Job:
     return Job(kind, kind, UPKEEP.name)
 
 
+def missed_delivery(delivery: Mapping[str, Any]) -> Job:
+    # In one lane, so that they are fetched in the order in which they happened.
+    job = Job("missed-delivery", "missed", UPKEEP.name, arguments=delivery)
+    return replace(job, id=f"missed:{delivery['guid']}")
+
+
+def probe() -> Job:
+    """Written to find out whether a delivery could be."""
+    return replace(nothing(), id="probe")
+
+
 def purged(repository_id: int) -> Job:
     """Remembers a purge for as long as a late delivery could undo it."""
     return replace(nothing(), id=f"purged:{repository_id}")

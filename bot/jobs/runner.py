@@ -17,6 +17,7 @@ from bot.store.store import Store
 from classifiers.text.redaction import redact
 
 MAX_TRIES = 12
+TRIES_FOR_A_TOKEN = 3  # before its refusal is believed
 MAX_ERROR_LENGTH = 300
 SECOND_CHANCES_FOR = 3 * DAY
 
@@ -52,7 +53,7 @@ class Runner:
     def _give_second_chances(self, _job: Job) -> None:
         """An outage of one part of GitHub can outlast a job's tries. It gets one more a day."""
         for job in self._store.jobs.in_state("set-aside"):
-            met_outage = (job.error or "").startswith(errors.Unavailable.__name__)
+            met_outage = (job.error or "").startswith(("Unavailable", "Uninstalled"))
             if met_outage and time.time() < job.created_at + SECOND_CHANCES_FOR:
                 self._store.jobs.revive(job.id, tries=MAX_TRIES - 1)
 
@@ -71,9 +72,8 @@ class Runner:
             return self._pause(job, 0)
         except errors.GitHubError as error:
             log.warning("GitHub refused", error=str(error))
-            # GitHub gives the same 404 for a wrong ARK_APP_ID, which must purge nothing.
-            if isinstance(error, errors.Uninstalled) and self._github_works():
-                self._store.purge_installation(job.installation_id)
+            if isinstance(error, errors.Uninstalled) and self._is_a_stray(job):
+                self._store.jobs.cancel_for_installation(job.installation_id)
                 return "uninstalled"
             wait = self._wait_for_github(job, error)
             return self._fail(job, error) if wait is None else self._pause(job, wait)
@@ -83,6 +83,11 @@ class Runner:
         self._refused_since.pop(job.installation_id, None)
         self._store.jobs.finish(job)
         return "done"
+
+    def _is_a_stray(self, job: Job) -> bool:
+        """Such as a late delivery's, for an installation that was purged."""
+        known = self._store.repositories.of_installation(job.installation_id)
+        return job.tries >= TRIES_FOR_A_TOKEN and not known and self._github_works()
 
     def _wait_for_github(self, job: Job, error: errors.GitHubError) -> float | None:
         """How long to leave GitHub alone, or None if the fault is this job's own."""

@@ -2,7 +2,7 @@
 
 import json
 import logging
-import sys
+import threading
 from collections.abc import Collection
 
 import structlog
@@ -32,18 +32,24 @@ def configure_logs(secrets: Collection[str]) -> None:
     ]
     render = structlog.processors.JSONRenderer(json.dumps)
     structlog.configure(
-        processors=[*processors, render],
-        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        processors=[*processors, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
+        wrapper_class=structlog.stdlib.BoundLogger,
+        # Through `logging`, which raises nothing when the log's disk is full.
+        logger_factory=lambda: logging.getLogger("ark"),
         cache_logger_on_first_use=True,
     )
-    handler = logging.StreamHandler(sys.stderr)
+    handler = logging.StreamHandler()
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(foreign_pre_chain=processors, processor=render)
     )
     # Not INFO: httpx would log the signed addresses of downloads.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("ark").setLevel(logging.INFO)
     # With a handler of its own, DBOS adds no plain-text one.
     logging.getLogger("dbos").handlers = [handler]
     logging.getLogger("dbos").propagate = False
     logging.captureWarnings(True)
+    logging.raiseExceptions = False  # or it would print the lost line's values unscrubbed
+    threading.excepthook = lambda died: structlog.get_logger().error(
+        "a thread died", thread=died.thread and died.thread.name, exc_info=died.exc_value
+    )

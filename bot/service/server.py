@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 import threading
 from contextlib import closing
 
@@ -12,10 +11,8 @@ from aiohttp import web
 from bot.config.credentials import Credentials
 from bot.config.settings import Settings
 from bot.config.timing import Timing
-from bot.jobs.engine import Engine
-from bot.jobs.runner import Runner
 from bot.service.logging_setup import configure_logs
-from bot.service.worker import replica_identity, working
+from bot.service.worker import Worker, replica_identity, working
 from bot.setup.responses import AFTER_SET_UP
 from bot.store.database import open_database
 from bot.store.store import Store
@@ -34,32 +31,29 @@ def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> 
         replica_identity(database, timing) as replica,
     ):
         store = Store(database)
-        with working(settings, credentials, store, replica, timing) as (engine, runner):
-            app = _application(credentials, store, engine, timing)
-            asyncio.run(_serve(app, settings, engine, runner))
+        with working(settings, credentials, store, replica, timing) as worker:
+            app = _application(credentials, store, worker, timing)
+            asyncio.run(_serve(app, settings, worker))
     log.info("stopped")
     _leave_stragglers()
 
 
 def _application(
-    credentials: Credentials, store: Store, engine: Engine, timing: Timing
+    credentials: Credentials, store: Store, worker: Worker, timing: Timing
 ) -> web.Application:
-    webhook = Webhook(credentials.webhook_secret, store.jobs, engine.wake, timing)
-    status = Status(store, engine)
+    webhook = Webhook(credentials.webhook_secret, store.jobs, worker.engine.wake, timing)
     app = web.Application(client_max_size=MAX_PAYLOAD_BYTES)
     app.router.add_post("/webhook", webhook.receive)
-    app.router.add_get("/healthz", status.alive)
-    app.router.add_get("/readyz", status.ready)
-    app.router.add_get("/metrics", status.metrics)
+    app.add_routes(Status(store, worker.trouble).routes())
     app.add_routes(AFTER_SET_UP)
     return app
 
 
-async def _serve(app: web.Application, settings: Settings, engine: Engine, runner: Runner) -> None:
+async def _serve(app: web.Application, settings: Settings, worker: Worker) -> None:
     stop = stop_signal()
     async with listening(app, settings.host, settings.port) as port:
         # Only now, or a delivery could be missed after the first sweep for missed ones.
-        await asyncio.to_thread(engine.start, runner.run)
+        await asyncio.to_thread(worker.start)
         log.info("listening", host=settings.host, port=port)
         await stop.wait()
         log.info("draining")
@@ -68,5 +62,4 @@ async def _serve(app: web.Application, settings: Settings, engine: Engine, runne
 def _leave_stragglers() -> None:
     """Python would wait for a job that outlasted the drain. It is recovered like after a crash."""
     if any(not one.daemon and one is not threading.main_thread() for one in threading.enumerate()):
-        sys.stderr.flush()
         os._exit(0)

@@ -4,6 +4,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from bot.analysis.examination import Examiner
@@ -11,7 +12,6 @@ from bot.config.credentials import Credentials
 from bot.config.settings import Settings
 from bot.config.timing import Timing
 from bot.errors import UserError
-from bot.github import errors
 from bot.github.app import App
 from bot.github.connection import Connection
 from bot.handlers import catching_up
@@ -22,9 +22,11 @@ from bot.jobs.engine import Engine
 from bot.jobs.loops import Loop
 from bot.jobs.runner import Runner
 from bot.metrics import RATE_LIMIT_HEADROOM
+from bot.service.ownership import Ownership
 from bot.store.database import Database
 from bot.store.locks import Presence, try_lock
 from bot.store.store import Store
+from bot.web.status import Trouble
 from classifiers.diagnosis import diagnose
 from classifiers.encoder.scoring import load_encoder
 from classifiers.values import Report
@@ -57,11 +59,28 @@ def replica_identity(database: Database, timing: Timing) -> Iterator[str]:
         presence.end()
 
 
+@dataclass(frozen=True)
+class Worker:
+    engine: Engine
+    runner: Runner
+    ownership: Ownership
+
+    def start(self) -> None:
+        self.engine.start(self.runner.run)
+
+    def trouble(self) -> Trouble | None:
+        if self.ownership.refused_by_github:
+            return Trouble.REFUSED
+        if not self.ownership.owns_database:
+            return Trouble.UNCONFIRMED
+        return None if all(loop.works for loop in self.engine.loops) else Trouble.STALLED
+
+
 @contextmanager
 def working(
     settings: Settings, credentials: Credentials, store: Store, replica: str, timing: Timing
-) -> Iterator[tuple[Engine, Runner]]:
-    """Lets the running jobs finish on the way out. The engine is the caller's to start."""
+) -> Iterator[Worker]:
+    """A worker that is the caller's to start. Its running jobs may finish on the way out."""
     examiner = Examiner.from_settings(settings, store.database)
     # Loads the models once, before eight workers want them at once.
     diagnose(Report("warm-up"))
@@ -70,24 +89,21 @@ def working(
         connection = Connection(settings.github_api_url, timing.github_answer)
         stack.callback(connection.close)
         app = App(connection, credentials.app_id, credentials.private_key)
+        ownership = Ownership(store, app, credentials.app_id)
+        ownership.check()
+        checking = Loop("app-check", ownership.check, timing.app_check)
+        checking.start()
+        stack.callback(checking.stop)
         access = Access(app, store, timing)
         RATE_LIMIT_HEADROOM.set_function(access.least_headroom)
-        engine = Engine(store, replica, timing)
+        engine = Engine(store, replica, timing, may_work=lambda: ownership.owns_database)
         services = (settings, timing, store, examiner, app, access)
         router = Router(WEBHOOKS, catching_up.router)
         handlers = router.job_handlers({type(service): service for service in services})
         handlers["prune"] = lambda job: _prune(store, engine, timing)
 
         stack.callback(engine.stop)
-        yield engine, Runner(handlers, store, timing, lambda: _works(app))
-
-
-def _works(app: App) -> bool:
-    try:
-        app.registration()
-    except errors.GitHubError:
-        return False
-    return True
+        yield Worker(engine, Runner(handlers, store, timing, ownership.github_works), ownership)
 
 
 def _prune(store: Store, engine: Engine, timing: Timing) -> None:

@@ -25,7 +25,8 @@ from bot.github import errors
 from bot.setup import addresses, env_file, form
 from bot.setup.form import Plan
 from bot.setup.handover import Handover, OtherAppChosen
-from bot.setup.responses import POLICY, already_set_up, page, redirect
+from bot.setup.responses import already_set_up, redirect
+from bot.web.pages import POLICY, page
 
 COOKIE = "ark_setup"
 CODE = re.compile(r"[\w-]{1,200}", re.ASCII)

@@ -6,10 +6,12 @@ from contextlib import closing
 
 from bot.analysis.examination import Examiner
 from bot.config.settings import Settings
+from bot.service.ownership import refuse_other_app
 from bot.setup import env_file
 from bot.setup.handover import Handover
 from bot.setup.pages import Pages
 from bot.store.database import open_database
+from bot.store.store import Store
 from bot.web.listening import listening, stop_signal
 
 INVITATION = """\
@@ -47,6 +49,7 @@ def _rehearse_start(settings: Settings) -> None:
     """What would stop the App shows now, before one is registered."""
     env_file.check_writable()
     with closing(open_database(settings.database_url.get_secret_value())) as database:
+        refuse_other_app(Store(database), None)
         Examiner.from_settings(settings, database)
 
 

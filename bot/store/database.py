@@ -1,25 +1,27 @@
 """Opening SQLite or PostgreSQL, with its schema brought up to date."""
 
 import sqlite3
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Table, create_engine, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, InterfaceError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from bot.errors import UserError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 MIGRATION_LOCK = 0x41524B  # "ARK"
 
-# What the store raises while its database is away.
-OUTAGES = (OperationalError, InterfaceError, PoolTimeout)
+DatabaseFailure = SQLAlchemyError  # what the store raises when it cannot read or write
 
 
 class Database:
@@ -59,26 +61,13 @@ class Database:
             with self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def answers(self) -> bool:
-        try:
-            with self.engine.connect() as connection:
-                connection.execute(select(1))
-        except OUTAGES:
-            return False
-        return True
-
     def close(self) -> None:
         self.engine.dispose()
         self.durable_engine.dispose()
 
 
 def open_database(address: str, *, create: bool = True) -> Database:
-    url = _parse(address)
-    if not create and url.drivername == "sqlite" and not Path(url.database or "").exists():
-        raise UserError(
-            f"There is no database at {url.database}. "
-            "Run this in the folder of `ark serve`, or set ARK_DATABASE_URL."
-        )
+    url = _parse(address) if create else _existing(address)
     database = Database(url)
     try:
         with database.engine.begin() as connection:
@@ -88,6 +77,33 @@ def open_database(address: str, *, create: bool = True) -> Database:
     except CommandError as error:
         raise UserError(f"The database {url} was written by a newer ARK: {error}") from None
     return database
+
+
+@contextmanager
+def reading(address: str) -> Iterator[Database]:
+    """Writes nothing to SQLite, so it works while that is locked: only a copy is migrated."""
+    url = _existing(address)
+    with tempfile.TemporaryDirectory() as folder:
+        if url.drivername == "sqlite":
+            try:
+                with closing(Database(url)) as original, original.engine.connect() as connection:
+                    if not _is_current(connection):
+                        connection.exec_driver_sql("VACUUM INTO ?", (f"{folder}/ark.db",))
+                        address = f"sqlite:///{folder}/ark.db"
+            except DBAPIError as error:
+                raise UserError(f"Cannot open the database {url}: {error.orig}") from None
+        with closing(open_database(address)) as database:
+            yield database
+
+
+def _existing(address: str) -> URL:
+    url = _parse(address)
+    if url.drivername == "sqlite" and not Path(url.database or "").exists():
+        raise UserError(
+            f"There is no database at {url.database}. "
+            "Run this in the folder of `ark serve`, or set ARK_DATABASE_URL."
+        )
+    return url
 
 
 def _parse(address: str) -> URL:
@@ -125,11 +141,18 @@ def engine_options(url: URL, *, flush: bool = False) -> dict[str, Any]:
 
 
 def _migrate(connection: Connection) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    if _is_current(connection):
+        return  # with no lock taken, so that a database which takes no writes can be read
     # One locked transaction: replicas start together, and a kill must not leave half a schema.
     if connection.dialect.name == "postgresql":
         connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     else:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
+
+
+def _is_current(connection: Connection) -> bool:
+    revision = MigrationContext.configure(connection).get_current_revision()
+    return revision == ScriptDirectory(str(MIGRATIONS)).get_current_head()

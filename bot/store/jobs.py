@@ -66,6 +66,11 @@ class JobStore:
         """Like `add`, and on the disk by the time it returns."""
         self._add(self._durable_engine, [job])
 
+    def rewrite_durably(self, job: Job) -> None:
+        upsert = self._insert.on_conflict_do_update(index_elements=["id"], set_=vars(job))
+        with self._durable_engine.begin() as connection:
+            connection.execute(upsert.values(vars(job)))
+
     def known(self, ids: Collection[str]) -> set[str]:
         with self._engine.connect() as connection:
             return set(connection.scalars(select(jobs.c.id).where(jobs.c.id.in_(ids))))
@@ -94,7 +99,8 @@ class JobStore:
         ]
         paused = select(installations.c.id).where(installations.c.paused_until > time.time())
         place_in_line = func.row_number().over(
-            partition_by=(jobs.c.queue, jobs.c.repository_id), order_by=jobs.c.due_at
+            partition_by=(jobs.c.queue, jobs.c.repository_id),
+            order_by=(jobs.c.due_at, jobs.c.created_at),
         )
         query = (
             select(jobs)

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, Table, and_, delete, update
+from sqlalchemy import ColumnElement, Table, and_, delete, func, select, update
 
 from bot.store import tables
+from bot.store.absences import AbsenceStore
 from bot.store.cases import CaseStore
 from bot.store.checkpoints import CheckpointStore
 from bot.store.database import Database
 from bot.store.installations import InstallationStore
 from bot.store.jobs import JobStore
+from bot.store.owner import OwnerStore
 from bot.store.posts import PostStore
 from bot.store.repositories import RepositoryStore
 from bot.store.reviews import ReviewStore
@@ -23,10 +25,12 @@ FOLLOWS_THE_ISSUE = (tables.threads, tables.verdicts)
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.absences = AbsenceStore(database)
         self.cases = CaseStore(database)
         self.checkpoints = CheckpointStore(database)
         self.installations = InstallationStore(database)
         self.jobs = JobStore(database)
+        self.owner = OwnerStore(database)
         self.posts = PostStore(database)
         self.repositories = RepositoryStore(database)
         self.reviews = ReviewStore(database)
@@ -56,19 +60,17 @@ class Store:
                 connection.execute(delete(table).where(_about(table, repository_id, number)))
         self.database.erase_deleted()
 
-    def purge_repository(self, repository_id: int) -> None:
+    def purge_repository(self, repository_id: int) -> int:
+        """Returns the number of verdicts that went with it."""
+        theirs = tables.verdicts.c.repository_id == repository_id
+        with self.database.engine.connect() as connection:
+            verdicts: int = connection.execute(select(func.count()).where(theirs)).scalar_one()
         # Jobs first, or one of them would bring the repository back.
         self.jobs.cancel_for_repository(repository_id)
         self.repositories.delete(repository_id)
         self.cases.forget(repository_id)
         self.database.erase_deleted()
-
-    def purge_installation(self, installation_id: int) -> None:
-        for repository in self.repositories.of_installation(installation_id):
-            self.purge_repository(repository.id)
-        self.installations.forget(installation_id)
-        # Last, since this ends the job that is purging: a crash before it means another try.
-        self.jobs.cancel_for_installation(installation_id)
+        return verdicts
 
 
 def _about(table: Table, repository_id: int, number: int) -> ColumnElement[bool]:

@@ -99,6 +99,23 @@ repositories = Table(
     Column("digest_week", Text),  # the last week that was dealt with
 )
 
+# One row, from the first time that GitHub confirmed the App.
+owner = Table(
+    "owner",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("app_id", BigInteger, nullable=False),
+    Column("slug", Text, nullable=False),
+    Column("former_slugs", JSON, nullable=False),
+)
+
+absences = Table(
+    "absences",
+    metadata,
+    repository_key(),
+    Column("day", Integer, primary_key=True, autoincrement=False),  # since the epoch
+)
+
 threads = Table(
     "threads",
     metadata,

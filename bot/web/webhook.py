@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+import json
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,12 +12,11 @@ from urllib.parse import parse_qs
 import structlog
 from aiohttp import web
 from pydantic import ValidationError
-from pydantic_core import from_json
 
 from bot import metrics
 from bot.config.timing import Timing
 from bot.handlers.routes import WEBHOOKS
-from bot.store.database import OUTAGES
+from bot.store.database import DatabaseFailure
 from bot.store.jobs import JobStore
 
 MAX_PAYLOAD_BYTES = 25 * 2**20  # GitHub sends nothing larger
@@ -69,14 +69,14 @@ class Webhook:
         except ValidationError as error:
             where = ".".join(map(str, error.errors()[0]["loc"]))
             return 400, "malformed", f"The payload's {where} is missing or malformed."
-        except ValueError:
+        except (ValueError, RecursionError):
             return 400, "malformed", "The body is not a JSON object."
         if job is not None:
             try:
                 stored = self._writer.submit(self._jobs.add_durably, replace(job, id=delivery))
                 await asyncio.wait_for(asyncio.wrap_future(stored), self._timing.acknowledgement)
-            except (TimeoutError, *OUTAGES):
-                return 503, "not-stored", "The database is away. ARK will fetch this later."
+            except (TimeoutError, DatabaseFailure):
+                return 503, "not-stored", "The database takes no writes. ARK will fetch this later."
         if job is None or job.state == "done":
             return 202, "ignored", "Ignored."
         self._on_stored()
@@ -87,7 +87,7 @@ def _payload(body: bytes) -> dict[str, object]:
     # A webhook can be set to send its JSON as a form's one field.
     is_form = body.startswith(b"payload=")
     text = parse_qs(body.decode()).get("payload", [""])[0] if is_form else body
-    payload = from_json(text, cache_strings="keys")  # caching values too nearly doubles the time
+    payload = json.loads(text)  # unlike pydantic's parser, it takes half a surrogate pair
     if not isinstance(payload, dict):
         raise ValueError("not an object")
     return payload
