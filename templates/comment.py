@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from classifiers.explanation.chain import overlap
-from classifiers.patterns import PATTERNS
 from classifiers.values import (
     Diagnosis,
     Evidence,
@@ -14,7 +13,7 @@ from classifiers.values import (
     Role,
     Tracker,
 )
-from templates.links import Links, same_thread
+from templates.links import Links
 from templates.wording import Wording
 
 _Quote = tuple[Role | None, Evidence]
@@ -28,7 +27,7 @@ def render_comment(
     It holds no time and no score, so the same findings always give the same text.
     """
     findings = findings_shown(examination.diagnosis, asked=asked)
-    builtin = [PATTERNS[finding.pattern] for finding in findings if finding.pattern in PATTERNS]
+    patterns = [examination.taxonomy[finding.pattern] for finding in findings]
     unanswered = any(finding.basis != "maintainer" and not finding.answer for finding in findings)
     return _page(
         "comment",
@@ -36,7 +35,7 @@ def render_comment(
         tracker,
         findings=findings,
         quotes=quotes_shown(findings),
-        proof_of_state=any(pattern.breaks_proof_of_state for pattern in builtin),
+        proof_of_state=any(pattern.breaks_proof_of_state for pattern in patterns),
         next_step="invitation" if unanswered else "dismiss" if findings else "set",
     )
 
@@ -57,7 +56,7 @@ def render_retraction(language: Language, *, dismissed: bool) -> str:
 
 
 def _page(layout: str, examination: Examination, tracker: Tracker | None, **values: object) -> str:
-    say, group = Wording(examination.language), examination.group
+    say, group = Wording(examination.language, examination.taxonomy), examination.group
     related = sorted((one for one in examination.related if one.shown), key=_lacks_a_fix)
     return say.page(
         layout,
@@ -66,7 +65,6 @@ def _page(layout: str, examination: Examination, tracker: Tracker | None, **valu
         versioned=_versioned(related),
         group=group if group and group.is_recurring else None,
         link=Links(tracker, say),
-        link_to=same_thread,
         **values,
     )
 

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from itertools import groupby
 from typing import Literal
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -42,6 +43,13 @@ def prose(text: str, limit: int = 120) -> Markup:
             words = " ".join(word[0] for word in run)
             parts.append(words if kind == "plain" else _span(words))
     return Markup(" ".join(parts))
+
+
+def linked(text: Markup, url: str | None) -> Markup:
+    """`text` as a link, if `url` is a web address."""
+    if not url or not url.startswith(("https://", "http://")):
+        return text
+    return Markup(f"[{text}]({quote(url, safe=':/#%?=&+', errors='replace')})")
 
 
 def _kind(word: re.Match[str]) -> Literal["code", "plain", "other"]:

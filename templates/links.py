@@ -6,12 +6,11 @@ only github.com has. A link's text is never `#7`, which would be a reference of 
 
 import re
 from dataclasses import dataclass
-from urllib.parse import quote
 
 from markupsafe import Markup
 
 from classifiers.values import Case, Tracker
-from templates.escaping import code
+from templates.escaping import code, linked
 from templates.wording import Wording
 
 _REDIRECT = "https://redirect.github.com"
@@ -43,7 +42,7 @@ class Links:
         text = self.say(f"link.{kind}", number=number)
         if repository:
             text = Markup(f"{code(repository, 140)} {text}")
-        return _link(text, f"{_REDIRECT}/{name}/{_SECTIONS[kind]}/{number}")
+        return linked(text, f"{_REDIRECT}/{name}/{_SECTIONS[kind]}/{number}")
 
     def case(self, case: Case) -> Markup:
         return self.local(case.number, case.kind, case.repository)
@@ -73,15 +72,7 @@ class Links:
         named = _PUBLIC_URL.fullmatch(beside or "")
         if named is None or named["repository"] != repository:
             text = Markup(f"{code(repository, 140)} {text}")
-        return _link(text, f"{_REDIRECT}/{repository}/{section}/{number}")
+        return linked(text, f"{_REDIRECT}/{repository}/{section}/{number}")
 
 
-def same_thread(text: Markup, url: str | None) -> Markup:
-    """A link that GitHub does not record: to code, a release, or a comment of the same issue."""
-    if not url or not url.startswith(("https://", "http://")):
-        return text
-    return _link(text, quote(url, safe=":/#%", errors="replace"))
-
-
-def _link(text: Markup, url: str) -> Markup:
-    return Markup(f"[{text}]({url})")
+same_thread = linked

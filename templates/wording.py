@@ -7,7 +7,8 @@ only inside code spans, so that ARK's own text never triggers it. In Chinese, ke
 
 import re
 import tomllib
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -15,10 +16,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
-from classifiers.patterns import PATTERNS
+from classifiers.patterns import PATTERNS, Pattern, TeamAdvice
 from classifiers.text.masking import mask_title
 from classifiers.values import Language, Observation, Particulars
-from templates.escaping import code, prose
+from templates.escaping import code, linked, prose
 
 
 def _inert(value: object) -> object:
@@ -36,7 +37,7 @@ _JINJA = Environment(
     auto_reload=False,
 )
 # GitHub breaks a comment at every newline; a terminal or a .md file needs two spaces before it.
-_JINJA.globals.update(PATTERNS=PATTERNS, line_break=Markup("  "))
+_JINJA.globals.update(PATTERNS=PATTERNS, linked=linked, line_break=Markup("  "))
 _JINJA.filters.update(
     code=code,
     prose=prose,
@@ -44,27 +45,31 @@ _JINJA.filters.update(
     figure=lambda number: Markup(f"{number:,}"),
 )
 _NO_PARTICULARS = Particulars()
+_NOTHING = Markup()
+_LONGEST_ADVICE = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """What templates/advice/LANGUAGE/PATTERN.toml sets. All but `name` and `check` may be empty."""
+    """What templates/advice/LANGUAGE/PATTERN.toml sets, or a team in its ark.yml."""
 
     name: Markup
-    cause: Markup  # the variant's name
-    hypothesis: Markup
     check: Markup
-    stopgap: Markup
-    fix: Markup
-    prevention: Markup
-    common_fix: Markup  # the lasting fix in one sentence, for the digest
-    decisive: Markup  # the log or command output that would show the pattern
-    leftover: Markup  # the chain's second step, where "left behind" would not fit
+    cause: Markup = _NOTHING  # the variant's name
+    hypothesis: Markup = _NOTHING
+    stopgap: Markup = _NOTHING
+    fix: Markup = _NOTHING
+    prevention: Markup = _NOTHING
+    common_fix: Markup = _NOTHING  # the lasting fix in one sentence, for the digest
+    decisive: Markup = _NOTHING  # the log or command output that would show the pattern
+    leftover: Markup = _NOTHING  # the chain's second step, where "left behind" would not fit
+    runbook: Markup = _NOTHING
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
     language: Language
+    taxonomy: Mapping[str, Pattern] = field(default_factory=lambda: PATTERNS)
 
     def __call__(self, key: str, /, **values: object) -> Markup:
         """The phrase `table.name` of a file in templates/phrases/LANGUAGE/, filled in."""
@@ -75,13 +80,17 @@ class Wording:
         self, pattern: str, variant: str | None = None, particulars: Particulars = _NO_PARTICULARS
     ) -> Advice:
         """The variant's advice, and the pattern's general advice where the variant has none."""
+        if team := self.taxonomy[pattern].team:
+            return self._team_advice(team)
         general = _advice(self.language, pattern)
         parts = general | general.get("variants", {}).get(variant, {})
         # Only a number ever stands in a command that a reader may paste into a shell.
         pid = int(particulars.pid) if particulars.pid else Markup("PID")
         values = asdict(particulars) | {"pid": pid}
-        texts = (parts.get(part.name, "") for part in fields(Advice))
-        return Advice(*(Markup(_template(text).render(values)) for text in texts))
+        texts = {part.name: parts[part.name] for part in fields(Advice) if part.name in parts}
+        return Advice(
+            **{key: Markup(_template(text).render(values)) for key, text in texts.items()}
+        )
 
     def observation(self, observation: Observation) -> Markup:
         return self(
@@ -96,6 +105,17 @@ class Wording:
     def page(self, layout: str, /, **values: object) -> str:
         text = _JINJA.get_template(f"layouts/{layout}.md.j2").render(say=self, **values)
         return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"
+
+    def _team_advice(self, team: TeamAdvice) -> Advice:
+        """Never a template, and never at the start of a line."""
+        fix = prose(team.fix or "", _LONGEST_ADVICE)
+        return Advice(
+            name=prose(team.name.replace("|", "/")),  # it stands in tables too
+            check=prose(team.check, _LONGEST_ADVICE),
+            fix=fix,
+            common_fix=fix,
+            runbook=linked(self("advice.runbook"), team.link) if team.link else _NOTHING,
+        )
 
     def _duration(self, seconds: float | None) -> Markup | None:
         """A length of time, rounded as a person would say it."""

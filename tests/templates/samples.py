@@ -5,7 +5,7 @@ from typing import get_args, get_type_hints
 
 from classifiers.digest.figures import Record, Week, build_digest
 from classifiers.explanation.variants import variants_of
-from classifiers.patterns import PATTERNS
+from classifiers.patterns import PATTERNS, Pattern
 from classifiers.values import (
     Case,
     CodeLink,
@@ -41,6 +41,12 @@ def finding(pattern="stale-lock", level="likely", **fields):
 
 def examination(*findings, decided_by="built-in", **fields):
     return Examination(Diagnosis(findings, {}, decided_by=decided_by), **fields)
+
+
+def team_examination(advice, *others, language="en"):
+    pattern = Pattern("shard-drift", "state-lifecycle", "", team=advice)
+    own = finding(pattern.id, basis="signature", team_pattern=pattern)
+    return examination(*others, own, taxonomy=PATTERNS | {pattern.id: pattern}, language=language)
 
 
 def hazard(number, pattern="stale-lock", *, weeks_ago=0, **fields):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from classifiers.patterns import PATTERNS
+from classifiers.patterns import PATTERNS, TeamAdvice
 from classifiers.values import (
     Case,
     CodeLink,
@@ -31,6 +31,7 @@ from tests.templates.samples import (
     fixed,
     full_examination,
     hazard,
+    team_examination,
 )
 
 
@@ -344,3 +345,20 @@ def test_another_issues_title_is_masked():
     related = (Related(Case(3, "Login fails with password=Zq8xLw41pT"), 0.7, shown=True),)
 
     assert "Zq8xLw41pT" not in read(finding(), related=related).text()
+
+
+def test_a_teams_pattern_shows_its_own_check_fix_and_runbook():
+    url = "https://wiki.example/runbooks?id=7&v=2"
+    advice = TeamAdvice("shard drift", "Run `shardctl status` twice.", "Reload the map.", url)
+
+    comment = Rendered(render_comment(team_examination(advice)))
+
+    assert "Likely: shard drift" in comment.text()
+    assert "To confirm: Run shardctl status twice. Runbook" in comment.text()
+    assert "Reload the map." in comment.text(inside="details")
+    assert "Stopgap" not in comment.text()
+    assert comment.links == [url]
+
+
+def test_a_teams_pattern_with_no_fix_folds_nothing():
+    assert "<details>" not in render_comment(team_examination(TeamAdvice("drift", "Look.")))

@@ -9,6 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.github.commands import parse_commands
+from classifiers.patterns import TeamAdvice
 from classifiers.values import Evidence, LogProblem
 from templates import replies
 from templates.comment import render_comment, render_related
@@ -22,6 +23,7 @@ from tests.templates.samples import (
     finding,
     full_digest,
     full_examination,
+    team_examination,
 )
 
 FRAGMENTS = [
@@ -52,6 +54,11 @@ PAGES = {
     ),
     "related": lambda text, language: render_related(
         full_examination(text, language), tracker=TRACKER
+    ),
+    "team's pattern": lambda text, language: render_comment(
+        team_examination(
+            TeamAdvice(*[f"x {text}"] * 3), finding(), finding("lost-work"), language=language
+        )
     ),
     "short comment": lambda text, language: render_comment(
         examination(finding(), log_problems=(LogProblem(text, "not-found"),), language=language)
