@@ -104,7 +104,7 @@ class Examiner:
             truncated=assessment.truncated,
             taxonomy=config.taxonomy,
         )
-        return for_publication(examination, config.proofs)
+        return for_publication(examination, document, config.proofs)
 
 
 def _linked(diagnosis: Diagnosis, assessment: Assessment) -> Diagnosis:

@@ -13,7 +13,7 @@ from importlib.resources import files
 
 from classifiers.text.redaction import MASK
 
-_LOOK_BACK = 60  # characters
+LOOK_BACK = 60  # characters
 _LONGEST_NAME = 14
 _LONGEST_COUNT = 12  # digits, after a word that says what they count
 _LONGEST_AMOUNT = 8
@@ -44,8 +44,8 @@ _ERROR_CODE = re.compile(
 
 _WORK = (
     "message|msg|update|job|task|event|evt|record|item|offset|order|payment|invoice|webhook|entry"
-    "|request|req|delivery|run|build|session|handle|generation|epoch|lease|block|thread|worker"
-    "|container|pod|transaction|txn?|execution|workflow|batch|call|消息|任务|订单|事件|会话"
+    "|request|req|delivery|run|build|generation|epoch|lease|block|thread|worker"
+    "|container|pod|transaction|txn?|execution|workflow|batch|call|消息|任务|订单|事件"
 )
 _COUNTED = re.compile(
     rf"(?i)(?:(?:(?<![a-z])(?:{_WORK}|process|attempt|retry|retries|restarts?|counter|count|port"
@@ -54,8 +54,12 @@ _COUNTED = re.compile(
     r"|#|(?:\.\w{1,4}|localhost):)$"
 )
 _UNIT_FOLLOWS = re.compile(r"\+? ?(?:[a-z]{2,}s\b|[kKMG]i?B\b|ms\b|[次条个秒%])")
-_ID_LABEL = re.compile(rf"(?i)(?:{_WORK}|id|pid|idempotency.?key)[\s\"'`=:(#/\[]{{1,4}}$")
-_ID_SHAPE = re.compile(rf"(?i)(?:{_WORK})[_-].+|[a-z]+[_-][\d_-]+|[\da-f]{{8}}(?:-[\da-f]+){{4}}")
+_ID_LABEL = re.compile(
+    rf"(?i)(?:{_WORK}|session|handle|会话|id|pid|idempotency.?key)[\s\"'`=:(#/\[]{{1,4}}$"
+)
+_ID_SHAPE = re.compile(
+    rf"(?i)(?:{_WORK}|sess(?:ion)?)[_-].+|[a-z]+[_-][\d_-]+|[\da-f]{{8}}(?:-[\da-f]+){{4}}"
+)
 
 _PASSWORD = r"pass(?:w(?:or)?d|phrase|code)?|pwd?|psk|secret|(?<![a-z])(?:pin|otp)|密码|口令"
 _CREDENTIAL = re.compile(
@@ -89,19 +93,31 @@ class _Place(IntEnum):
     """Where a word stands, as the number of the most common words that may stand there."""
 
     TEXT = 100_000
+    PHRASE = 10_000
     VALUE = 4_000
 
 
 def mask(
-    text: str, ids: Collection[str] = (), *, known: Collection[str] = (), rare_words: bool = False
+    text: str,
+    ids: Collection[str] = (),
+    *,
+    after: str = "",
+    known: Collection[str] = (),
+    rare_words: bool = False,
 ) -> str:
-    """`ids` are the values that a finding rests on. `known` words, in small letters, all stay."""
-    names_credential = bool(_CREDENTIAL.search(text))
+    """`text` stood `after` other text, which may say what it is.
+
+    `ids` are the values that a finding rests on. `known` words, in small letters, all stay.
+    """
+    names_credential = bool(_CREDENTIAL.search(after + text))
 
     def masked(token: re.Match[str]) -> str:
-        plain = not names_credential and _is_ordinary(token[0], _Place.VALUE)
-        harmless = plain or token["harmless"] or token[0].lower() in known
-        return token[0] if harmless or _may_stay(token, ids, rare_words) else MASK
+        word = token[0]
+        plain = not names_credential and _is_ordinary(word, _Place.VALUE)
+        if plain or token["harmless"] or word.lower() in known:
+            return word
+        before = (after + text[: token.start()])[-LOOK_BACK:]
+        return word if _may_stay(token, before, ids, rare_words) else MASK
 
     return _JOINED_MASKS.sub(MASK, _TOKEN.sub(masked, text))
 
@@ -116,17 +132,19 @@ def values_in(text: str) -> set[str]:
     return {token[0] for token in _TOKEN.finditer(text)}
 
 
-def _may_stay(token: re.Match[str], ids: Collection[str], rare_words: bool) -> bool:
+def _may_stay(token: re.Match[str], before: str, ids: Collection[str], rare_words: bool) -> bool:
     word, text, end = token[0], token.string, token.end()
-    before = text[max(0, token.start() - _LOOK_BACK) : token.start()]
     guarded = bool(_NEAR_CREDENTIAL.search(before))
-    if word.isdigit() and len(word) <= _LONGEST_COUNT and _COUNTED.search(before):
-        return True
-    if word in ids and (_ID_LABEL.search(before) or (_ID_SHAPE.fullmatch(word) and not guarded)):
+    is_password = _NAMED_PASSWORD.search(before) or _IN_PASSWORD.search(before)
+    is_count = word.isdigit() and len(word) <= _LONGEST_COUNT and _COUNTED.search(before)
+    is_id = word in ids and (
+        _ID_LABEL.search(before) or (_ID_SHAPE.fullmatch(word) and not guarded)
+    )
+    if (is_count or is_id) and not is_password:
         return True
     is_key = bool(_IS_KEY.match(text, end))
     is_value = bool(_VALUE.search(before)) and not is_key
-    if (guarded and is_value) or _NAMED_PASSWORD.search(before) or _IN_PASSWORD.search(before):
+    if (guarded and is_value) or is_password:
         telling = is_key or _STATE.fullmatch(word) or _CREDENTIAL.match(word)
         return bool(telling) and _is_ordinary(word, _Place.VALUE)
     if _SMALL.fullmatch(word) or (not guarded and _ERROR_CODE.fullmatch(word)):
@@ -145,6 +163,8 @@ def _is_ordinary(word: str, place: _Place, rare_words: bool = False) -> bool:
     if place == _Place.VALUE and _DEFAULT_PASSWORD.fullmatch(word):
         return False
     parts = _PARTS.split(_CONTRACTION.sub("", word).strip("_"))
+    if len(parts) > 2 and "." not in word and not rare_words:  # as a passphrase is written
+        place = min(place, _Place.PHRASE)
     return all(_is_known(part, place, rare_words) for part in parts)
 
 

@@ -3,57 +3,62 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from classifiers.text.masking import mask, values_in
-from classifiers.values import Evidence, Examination, Finding, Related
+from classifiers.text.masking import LOOK_BACK, mask, values_in
+from classifiers.values import Evidence, Examination, Finding, Related, Report
 
 
-def for_publication(examination: Examination, signatures: Collection[str] = ()) -> Examination:
+def for_publication(
+    examination: Examination, report: Report, signatures: Collection[str] = ()
+) -> Examination:
     """A project's own error texts stay whole. Titles are masked where they are shown."""
     diagnosis = examination.diagnosis
+    findings = tuple(_finding(one, report, signatures) for one in diagnosis.findings)
     return replace(
         examination,
-        diagnosis=replace(
-            diagnosis, findings=tuple(_finding(one, signatures) for one in diagnosis.findings)
-        ),
-        related=tuple(map(_related, examination.related)),
+        diagnosis=replace(diagnosis, findings=findings),
+        related=tuple(_related(one, report) for one in examination.related),
     )
 
 
-def _finding(finding: Finding, signatures: Collection[str]) -> Finding:
+def _finding(finding: Finding, report: Report, signatures: Collection[str]) -> Finding:
     particulars = finding.particulars
-    subjects = [one.observation.subject for one in finding.evidence if one.observation]
+    quoted = (*finding.evidence, *(step.evidence for step in finding.chain))
+    subjects = [one.observation.subject for one in quoted if one.observation]
     ids = values_in(" ".join(filter(None, (*subjects, particulars.item))))
-    evidence = tuple(_evidence(one, ids, signatures) for one in finding.evidence)
-    chain = tuple(
-        replace(step, evidence=_evidence(step.evidence, ids, signatures)) for step in finding.chain
-    )
+    masked = {}
+    for quote in {one.quote for one in quoted}:
+        known = values_in(
+            " ".join(one for one in map(str.lower, signatures) if one in quote.lower())
+        )
+        masked[quote] = mask(quote, ids, after=_before(quote, report), known=known)
     # An id is named only if no quote had to hide it: a repeated password looks like one.
-    before = values_in(" ".join(one.quote for one in finding.evidence))
-    hidden = before - values_in(" ".join(one.quote for one in evidence))
+    hidden = values_in(" ".join(masked)) - values_in(" ".join(masked.values()))
 
     def named(subject: str | None) -> str | None:
         safe = subject and mask(subject, ids) == subject and hidden.isdisjoint(values_in(subject))
         return subject if safe else None
 
-    def observed(one: Evidence) -> Evidence:
-        seen = one.observation
-        return replace(one, observation=seen and replace(seen, subject=named(seen.subject)))
+    def published(one: Evidence) -> Evidence:
+        seen = one.observation and replace(one.observation, subject=named(one.observation.subject))
+        return replace(one, quote=masked[one.quote], observation=seen)
 
     return replace(
         finding,
-        evidence=tuple(map(observed, evidence)),
-        chain=tuple(replace(step, evidence=observed(step.evidence)) for step in chain),
+        evidence=tuple(map(published, finding.evidence)),
+        chain=tuple(replace(step, evidence=published(step.evidence)) for step in finding.chain),
         particulars=replace(particulars, item=named(particulars.item)),
     )
 
 
-def _evidence(evidence: Evidence, ids: Collection[str], signatures: Collection[str]) -> Evidence:
-    quote = evidence.quote
-    known = values_in(" ".join(one for one in signatures if one.lower() in quote.lower()).lower())
-    return replace(evidence, quote=mask(quote, ids, known=known))
-
-
-def _related(related: Related) -> Related:
+def _related(related: Related, report: Report) -> Related:
     if related.reason == "same-mechanism" or not related.shared:
         return related
-    return replace(related, shared=mask(related.shared))
+    return replace(related, shared=mask(related.shared, after=_before(related.shared, report)))
+
+
+def _before(quote: str, report: Report) -> str:
+    """What a short quote has lost of its line, such as the name of the value that opens it."""
+    for text in (report.title, report.body, *report.comments, *(log.text for log in report.logs)):
+        if (at := text.find(quote)) >= 0:
+            return text[max(0, at - LOOK_BACK) : at].rpartition("\n")[2]
+    return ""

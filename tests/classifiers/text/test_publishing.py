@@ -8,13 +8,14 @@ from classifiers.values import (
     Observation,
     Particulars,
     Related,
+    Report,
     Step,
 )
 
 SECRET = "hunter2xyzQ9"
 
 
-def published(quote, subject):
+def published(quote, subject, before=""):
     evidence = Evidence("a.log", quote, 3, Observation("same-failure", 9, subject))
     finding = Finding(
         "poison-message",
@@ -25,11 +26,22 @@ def published(quote, subject):
         particulars=Particulars(item=subject),
     )
     related = Related(Case(1, "Earlier"), 0.9, True, "same-error", quote)
-    return for_publication(Examination(Diagnosis((finding,), {}), (related,)))
+    return for_publication(
+        Examination(Diagnosis((finding,), {}), (related,)), Report("", before + quote)
+    )
 
 
 def test_a_repeated_secret_is_not_taken_for_the_id():
     assert SECRET not in repr(published(f"bind {SECRET} failed", SECRET))
+
+
+def test_a_quote_is_masked_as_it_stood_in_its_line():
+    assert "monkey" in repr(published("monkey was refused", None))
+    assert "monkey" not in repr(published("monkey was refused", None, before="vault token: "))
+
+
+def test_a_secret_called_an_id_is_a_secret():
+    assert SECRET not in repr(published(f"login failed secret_id={SECRET}", f"id={SECRET}"))
 
 
 def test_the_failing_id_stays_in_quote_observation_and_advice():
