@@ -306,7 +306,7 @@ def test_it_leads_with_where_the_reports_version_stands(standing, opening):
     text = read(finding(), related=related).text().strip()
 
     assert text.startswith(opening)
-    assert "fixed by pull request 508, released in v2.0" in text
+    assert "fixed by pull request 508 · released in v2.0" in text
     assert text.index("issue 8 ·") < text.index("issue 3 ·")
 
 
