@@ -15,9 +15,11 @@ _COUNTER = Bar(likely=200, possible=30)
 _COUNTER_TOLD_ENDLESS = Bar(likely=20)
 _TALLY = Bar(likely=1_000, possible=200)
 _BRISK_SECONDS = 20  # a slower tally is a controller's capped backoff
+_LARGEST_COUNTER = 9_999_999
 _RECENT_SECONDS = 3_600
 
 _RESTARTS = re.compile(r"(?i)(?:restart.?count(?:er is at)?|NRestarts)\W{1,4}(\d{1,9})\b")
+_NAMES_AN_ITEM = re.compile(r"(?i)\bretrying[ :=#]+\d+\b(?![/)])")
 _UNIT = re.compile(r"[\w@.-]+\.service")
 _TALLIED = re.compile(
     r"\bx(\d{1,9}) over (\w+)|\b(\d{1,9}) (?:times in a row|consecutive|(?:re\w+ )?attempt\(s\))"
@@ -29,7 +31,7 @@ def find_high_counters(trace: Trace) -> Iterator[Sighting | None]:
     for run in trace.by_shape.values():
         last = run[-1]
         if last.has("retry", "failure") and not last.has("gave-up", "unrelated"):
-            yield _restarts(trace, last) or _tally(trace, last) or _attempts(trace, last)
+            yield _restarts(trace, last) or _tally(trace, last) or _attempts(trace, run)
     yield from (_in_a_table(trace, row) for row in trace.rows)
 
 
@@ -61,9 +63,14 @@ def _tally(trace: Trace, event: Event) -> Sighting | None:
     return Sighting("unbounded-retry", level, seen, [event])
 
 
-def _attempts(trace: Trace, event: Event) -> Sighting | None:
+def _attempts(trace: Trace, run: list[Event]) -> Sighting | None:
+    event = run[-1]
     made, limit = event.number("attempt") or 0, event.number("limit") or NO_REAL_LIMIT
     if not _COUNTER_TOLD_ENDLESS.level(made) or made <= limit + 1 <= NO_REAL_LIMIT:
+        return None
+    # "Retrying 8841" names what is retried, and so does a number that never moves.
+    stands_still = len(run) > 1 and run[-2].number("attempt") == made
+    if stands_still or made > _LARGEST_COUNTER or _NAMES_AN_ITEM.search(event.text):
         return None
     troubled = any(e.has("failure", "warning") for e in (event, *trace.preceding(event, 1)))
     if not (troubled or event.topic & {"conn", "重连"}) or trace.outcome([event], *ENDINGS):

@@ -49,8 +49,11 @@ _IDS: dict[Role, str] = {
     r"|replica|instance|pod|queue|topic|chat|device|repo|project|server|broker|feed|source|用户|节点",
 }
 _LABELS = {
-    role: re.compile(rf"(?<![a-z])({words})(?: ?(?:id|uuid|no|number|号|编号))?$")
-    for role, words in (_NUMBERS | _IDS).items()
+    **{role: re.compile(rf"(?<![a-z])({n})(?: (?:no|number))?$") for role, n in _NUMBERS.items()},
+    **{
+        role: re.compile(rf"(?<![a-z])({words})(?: ?(?:id|uuid|no|number|号|编号))?$")
+        for role, words in _IDS.items()
+    },
 }
 _NO_NOUN = re.compile(
     r"port|line|version|v|errno|error|err|exit|signal|thread|pool|exec|size|bytes|count|amount"
@@ -67,6 +70,7 @@ _NO_LABEL = re.compile(r"""(?:(?:to|not|n't) (?:handle|process) |\b(?:msg|messag
 _TAG_OPENS = re.compile(
     r"(?:^|[\])] ?|\b(?:[A-Z]{4,7}|error|warn|info):? +)[\[(]$"
 )  # a bare id at the start
+_UUID_LENGTH = 32  # says enough without the word before it, which may be any
 _CLASS_NAME = re.compile(r"(?:[A-Z][a-z]+)+\d{1,2}")
 _SEPARATOR = " =:#\"'[(@：\\-"
 
@@ -106,8 +110,10 @@ def slot_for(before: str, value: str, after: str, previous: Slot | None) -> Slot
     slot = _time_span(near, value, after) or _counter(near, value, after)
     if slot:
         return slot
-    if near.endswith("]@") or (previous and previous.noun == "lsn" and near == "/"):
-        return Slot("item", "offset", "offset ")  # "topic[2]@88213", "lsn=0/16B3748"
+    if near.endswith("]@"):
+        return Slot("item", "offset", "offset ")  # Kafka: "topic[2]@88213"
+    if previous and previous.noun == "lsn" and near == "/":
+        return Slot("item", "lsn")  # PostgreSQL: "lsn=0/16B3748"
     if near.endswith("-> ") and len(value) == 3:
         return Slot("status")
     if near.endswith("(") and after.lower().startswith(("/inf", "/∞")):
@@ -173,9 +179,9 @@ def _labelled(near: str, value: str) -> Slot:
     is_number = not own and value.isdigit()
     for candidates, lead in ((words, "{} " + own), (words_in(own), own)):
         for role, pattern in _LABELS.items():
-            if (named := pattern.search(" ".join(candidates))) and (
-                role in _IDS or (value.isdigit() and own[-1:] in ("", ":"))
-            ):
+            # A number's name stands right beside it, with no other prefix between.
+            beside = value.isdigit() and (not own or (own[-1] == ":" and candidates is not words))
+            if (role in _IDS or beside) and (named := pattern.search(" ".join(candidates))):
                 return Slot(role, named[1].split()[0], lead.replace("{}", named[1]))
     noun = words[-1] if words else ""
     if is_number and (noun in ("owner", "holder") or words[-2:] == ["held", "by"]):
@@ -191,7 +197,7 @@ def _labelled(near: str, value: str) -> Slot:
     if "." in value or _CLASS_NAME.fullmatch(value) or re.search(r"\w\($", near):
         return Slot("other")
     if noun and not _NO_NOUN.fullmatch(noun):
-        return Slot("unknown", noun, own or f"{noun} ")
+        return Slot("unknown", noun, own if own or len(value) >= _UUID_LENGTH else f"{noun} ")
     if own[-1:] in ("_", "-") or (len(value) >= 8 and not value.isdigit()):
         return Slot("unknown", own, own)
     return Slot("other", noun)

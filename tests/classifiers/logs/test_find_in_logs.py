@@ -70,8 +70,7 @@ def test_evidence_quotes_its_line(form):
     report = read(Report("", logs=(Log("app.log", text),)))
     lines = report.logs[0].text.split("\n")
     refusal, restart = find_in_logs(report)[0].evidence
-    assert refusal.quote.rstrip('"').endswith("refresh skipped: lock held by pid 9")
-    assert len(refusal.quote) < 50
+    assert refusal.quote == "refresh skipped: lock held by pid 9"
     assert "SIGKILL" in restart.quote
     assert (refusal.is_trigger, restart.is_trigger) == (False, True)
     assert all(each.quote in lines[each.line - 1] for each in (refusal, restart))
@@ -80,7 +79,7 @@ def test_evidence_quotes_its_line(form):
 def test_a_long_line_is_quoted_from_its_message():
     line = json.dumps({"context": "x" * 400, "msg": "job 71 failed, retrying", "more": "y" * 400})
     (evidence,) = find("\n".join([line] * 8))[0].evidence
-    assert evidence.quote == '"msg": "job 71 failed, retrying"'
+    assert evidence.quote == "job 71 failed, retrying"
 
 
 @pytest.mark.parametrize(
@@ -176,6 +175,12 @@ def test_a_holder_is_placed_before_a_restart_only_if_the_log_shows_it(before, ki
     (finding,) = find(before + "\nE: Could not get lock. It is held by process 1873" * 3)
     seen = finding.evidence[0].observation
     assert (seen.kind, seen.trigger, seen.pid) == (kind, trigger, 1873)
+
+
+@pytest.mark.parametrize("named", ["id=84726", "SecureString:84726", "84726", "attempt=84726"])
+def test_a_number_that_stands_still_is_no_counter(named):
+    found = find("".join(f"04:17:2{n} ERROR request failed, retrying {named}\n" for n in range(9)))
+    assert {finding.evidence[0].observation.count for finding in found} == {9}
 
 
 def test_a_flood_keeps_its_count_and_hides_no_earlier_fault():
