@@ -17,6 +17,7 @@ from bot.config.settings import Settings
 from bot.downloads.exchange import FAILURES, exchange
 from bot.downloads.hosts import is_allowed
 from bot.downloads.links import File, Gist, Job, Link, Run, find_links
+from bot.downloads.memory import clock
 from bot.downloads.unpacking import Reason, Unpacker, scratch_file
 from classifiers.values import Log, LogProblem, Tracker
 
@@ -83,7 +84,7 @@ class _Fetcher:
         self._actions = actions
         self._unpacker = unpacker
         self._fetched: set[Link] = set()
-        self._deadline = time.monotonic() + MAX_ISSUE_SECONDS
+        self._deadline = clock() + MAX_ISSUE_SECONDS
 
     def fetch(self, link: Link) -> None:
         if link in self._fetched:  # a job, and also its run
@@ -109,7 +110,7 @@ class _Fetcher:
             raise _Unread("host-not-allowed")
         if len(self._fetched) == MAX_LINKS or self._unpacker.is_full:
             raise _Unread("too-many")
-        if time.monotonic() >= self._deadline:
+        if clock() >= self._deadline:
             raise _Unread("timed-out")
         self._fetched.add(link)
 
@@ -177,11 +178,11 @@ class _Fetcher:
             yield file
 
     def _follow(self, url: httpx.URL, file: IO[bytes], named_by_api: bool) -> httpx.Response:
-        deadline = min(self._deadline, time.monotonic() + MAX_DOWNLOAD_SECONDS)
+        deadline = min(self._deadline, clock() + MAX_DOWNLOAD_SECONDS)
         for hop in range(MAX_REDIRECTS + 1):
             if not is_allowed(url, self._settings, named_by_api=named_by_api and not hop):
                 raise _Unread("host-not-allowed")
-            seconds = deadline - time.monotonic()
+            seconds = deadline - clock()
             if seconds <= 0:
                 raise _Unread("timed-out")
             answer = exchange("GET", url, file, seconds=seconds, max_bytes=MAX_DOWNLOAD_BYTES)

@@ -15,6 +15,7 @@ from typing import IO, Literal, cast
 import webencodings  # type: ignore[import-untyped]
 
 from bot.downloads.ends import both_ends, whole_lines
+from bot.downloads.memory import hold
 from bot.errors import UserError
 from classifiers.text.redaction import redact
 from classifiers.values import Log, LogProblem
@@ -203,7 +204,7 @@ class Unpacker:
         if self._file_room <= 0:
             self.note(name, "too-many")
             return
-        text, is_whole = both_ends(self._decoded(stream), self._file_room)
+        text, is_whole = both_ends(map(hold, self._decoded(stream)), self._file_room)
         junk = text.count("\0") + text.count("\ufffd")
         if junk > _MAX_JUNK_SHARE * min(len(text), self._file_room):
             self.note(name, "unreadable")

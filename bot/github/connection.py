@@ -29,6 +29,7 @@ MAX_REDIRECTS = 3
 REREAD_SECONDS = (0.05, 0.25)
 
 REFUSALS: dict[int, type[errors.GitHubError]] = {
+    400: errors.Invalid,
     401: errors.Unauthorized,
     403: errors.Forbidden,
     404: errors.NotFound,

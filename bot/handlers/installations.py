@@ -106,7 +106,7 @@ def _note_absence(store: Store, known: KnownRepository) -> None:
     if today - min(days) > DAYS_ABSENT and len(days) >= DAYS_CONFIRMED:
         _purge(store, known, f"it was out of reach for {today - min(days)} days")
     else:
-        log.warning("out of reach; purged if that lasts a week", repository=known.full_name)
+        log.warning("out of reach", repository=known.full_name, days=today - min(days))
 
 
 def _purge(store: Store, known: KnownRepository, reason: str) -> None:

@@ -9,6 +9,7 @@ import structlog
 
 from bot import metrics
 from bot.config.timing import DAY, HOUR, Timing
+from bot.downloads.memory import bounded_logs
 from bot.github import errors
 from bot.jobs.interruptions import Paused, Postponed, Superseded
 from bot.jobs.kinds import UPKEEP
@@ -45,7 +46,8 @@ class Runner:
             return
         with structlog.contextvars.bound_contextvars(delivery=job.id, job=job.kind, lane=job.lane):
             started = time.monotonic()
-            outcome = self._attempt(job)
+            with bounded_logs():
+                outcome = self._attempt(job)
             metrics.JOBS.labels(job.kind, outcome).inc()
             seconds = round(time.monotonic() - started, 3)
             log.info("job ended", outcome=outcome, tries=job.tries, seconds=seconds)

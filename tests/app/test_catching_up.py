@@ -1,6 +1,9 @@
 import time
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
+from bot.store.checkpoints import CheckpointStore
 from tests.app.reports import HARMLESS, STALE_LOCK
 from tests.ark_process import eventually
 
@@ -38,15 +41,23 @@ def test_past_the_window_issues_are_listed_and_old_history_is_left_alone(github,
     assert repo.labels(edited) == []
 
 
-def test_a_delivery_that_github_cannot_show_blocks_no_other(github, repo, ark):
+@pytest.mark.parametrize("status", [400, 422, 500])
+def test_deliveries_that_github_cannot_show_block_no_other(github, repo, ark, status):
     number = github.open_issue(repo, *HARMLESS)
     ark.settle()
     ark.kill()
-    github.edit_issue(repo, number)
-    github.faults.fail("GET", f"/{github.deliveries[-1]['id']}", status=500, times=float("inf"))
+    for _ in range(11):
+        github.edit_issue(repo, number)
+        bad = f"/{github.deliveries[-1]['id']}"
+        github.faults.fail("GET", bad, status=status, times=float("inf"))
     github.comment(repo, number, "/ark diagnose")
+    restarted_at = datetime.now(UTC)
     ark.start()
     assert eventually(lambda: github.ark_comments(repo, number))
+    assert CheckpointStore(ark.database).get("deliveries") > restarted_at
+    if status < 500:
+        ark.settle()
+        assert len(github.calls_to("GET", bad)) == 3
 
 
 def test_a_backfill_by_hand_does_not_hide_what_was_missed(github, repo, ark):

@@ -1,5 +1,7 @@
 import re
 
+from bot.store.repositories import RepositoryStore
+from bot.store.tables import absences
 from tests.app.reports import STALE_LOCK
 from tests.ark_process import eventually
 
@@ -42,18 +44,45 @@ def test_deleting_removing_and_uninstalling_purge(github, repo, database_url, st
     assert "Keptword" in stored
 
 
-def test_removals_that_were_never_announced_are_purged_too(github, repo, start_ark):
+def test_removals_that_were_never_announced_are_purged_after_a_week(github, repo, start_ark):
     removed = github.add_repository("acme/removed")
+    returning = github.add_repository("acme/returning")
     github.add_repository("leaver/project", installation=2)
     ark = start_ark()
-    assert "leaver/project" in ark.stored()
-    ark.kill()
-    removed.installation_id = None
+    open_and_confirm(github, removed, "Removedword")
+    ark.settle()
+    removed.installation_id = returning.installation_id = None
     del github.installations[2]
-    ark.start().settle()
-    stored = ark.stored()
-    assert ["acme/removed" in stored, "leaver/project" in stored] == [False, False]
-    assert repo.full_name in stored
+
+    def kept_after(days):
+        ark.kill()
+        with ark.database.engine.begin() as connection:
+            rows = connection.execute(absences.delete().returning(absences)).all()
+            for repository_id, day in rows:
+                connection.execute(absences.insert().values((repository_id, day - days)))
+        ark.start().settle()
+        return {known.full_name for known in RepositoryStore(ark.database).all()}
+
+    # A month in which ARK was off confirms nothing.
+    assert [len(kept_after(days)) for days in (0, 30, 1)] == [4] * 3
+    returning.installation_id = 1
+    assert len(kept_after(1)) == 4
+    returning.installation_id = None
+    assert kept_after(1) == {repo.full_name, returning.full_name}
+    assert "Removedword" not in ark.stored()
+    purged = {entry["repository"]: entry["verdicts"] for entry in ark.logged("purged")}
+    assert purged == {"acme/removed": 1, "leaver/project": 0}
+
+
+def test_a_passing_refusal_purges_nothing_and_loses_no_job(github, repo, ark):
+    open_and_confirm(github, repo, "Keptword")
+    ark.settle()
+    github.tokens.clear()
+    github.faults.fail("POST", "/access_tokens", status=404, times=4)
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    assert len(github.ark_comments(repo, number)) == 1
+    assert "Keptword" in ark.command("export").stdout
 
 
 def test_no_secret_reaches_the_database_the_log_or_a_comment(github, repo, ark_on_each_database):
@@ -75,18 +104,6 @@ def test_no_secret_reaches_the_database_the_log_or_a_comment(github, repo, ark_o
         assert secret.lower() not in everything.lower()
 
 
-def test_a_wrong_app_id_purges_nothing(github, repo, ark, new_ark):
-    open_and_confirm(github, repo, "Keptword")
-    ark.settle()
-    ark.kill()
-    misconfigured = new_ark(settings={"ARK_APP_ID": "1"}).start()
-    github.open_issue(repo, *STALE_LOCK)
-    eventually(
-        lambda: "paused" in [entry["outcome"] for entry in misconfigured.logged("job ended")]
-    )
-    assert "Keptword" in misconfigured.command("export").stdout
-
-
 def test_a_deleted_repository_does_not_leak_into_one_that_takes_its_name(github, repo, ark):
     number = open_and_confirm(github, repo, "Privateword")
     ark.settle()
@@ -95,9 +112,11 @@ def test_a_deleted_repository_does_not_leak_into_one_that_takes_its_name(github,
     successor = github.add_repository(repo.full_name)
     successor.add_issue(*STALE_LOCK, created_at="2020-01-01T00:00:00Z")
     github.deliver("issues", late)
-    ark.settle()
+    eventually(lambda: ark.logged("out of reach"))
     assert successor.comments == {1: []}
-    assert "Privateword" not in ark.stored()
+    number = github.open_issue(successor, *STALE_LOCK)
+    [comment] = eventually(lambda: github.ark_comments(successor, number))
+    assert "Privateword" not in comment["body"]
 
 
 def test_a_deletion_that_was_never_announced_is_purged_by_a_full_backfill(github, repo, ark):

@@ -48,6 +48,15 @@ def test_refusals(github, repo, ark):
     assert len(github.ark_comments(repo, number)) == 1
 
 
+def test_half_a_surrogate_pair_is_no_reason_to_refuse(github, repo, ark_on_each_database):
+    number = github.open_issue(repo, *(f"{text} \ud83d" for text in STALE_LOCK))
+    github.comment(repo, number, "/ark confirm\n\udc00", author="maintainer")
+    assert {delivery["status_code"] for delivery in github.deliveries} == {202}
+    ark_on_each_database.settle()
+    assert len(github.ark_comments(repo, number)) == 1
+    assert '"confirmed"' in ark_on_each_database.command("export").stdout
+
+
 def test_a_payload_near_githubs_limit_is_taken(github, repo, ark):
     number = repo.add_issue(*STALE_LOCK)
     payload = github.payload(repo, "opened", number, padding="x" * 24_000_000)

@@ -1,8 +1,12 @@
 import shutil
 import signal
+import time
+
+import httpx
+import pytest
 
 from tests.app.reports import STALE_LOCK
-from tests.ark_process import PROJECT, eventually
+from tests.ark_process import EVERY_SECOND, PROJECT, eventually
 
 
 def interrupt_mid_job(github, repo):
@@ -67,6 +71,26 @@ def test_a_frozen_replica_loses_its_job_and_does_not_write_on_waking(
     frozen.process.send_signal(signal.SIGCONT)
     eventually(lambda: any(entry["delivery"] == job.id for entry in frozen.logged("job ended")))
     assert len(github.calls_to("POST", "/comments")) == 1
+
+
+def test_running_jobs_outlive_a_full_disk_that_also_holds_the_log(github, repo, start_ark):
+    resource = pytest.importorskip("resource")
+    ark = start_ark(sweep=EVERY_SECOND)
+    interrupted = [interrupt_mid_job(github, repo) for _ in range(3)]
+    # No file may grow, or be written past its first byte.
+    limits = resource.prlimit(ark.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+    for _, read in interrupted:
+        read.released.set()
+    refused = github.open_issue(repo, *STALE_LOCK)
+    assert github.deliveries[-1]["status_code"] == 503
+    assert httpx.get(f"{ark.url}/readyz").status_code == 503
+    time.sleep(2)  # for every loop to meet it
+    resource.prlimit(ark.process.pid, resource.RLIMIT_FSIZE, limits)
+
+    numbers = [refused, *(number for number, _ in interrupted)]
+    eventually(lambda: all(map(repo.labels, numbers)))
+    assert [len(github.ark_comments(repo, number)) for number in numbers] == [1] * 4
+    eventually(lambda: httpx.get(f"{ark.url}/readyz").status_code == 200)
 
 
 def test_sigterm_lets_the_running_job_finish(github, repo, ark):

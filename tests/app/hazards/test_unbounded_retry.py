@@ -73,3 +73,14 @@ def test_a_busy_or_limited_installation_does_not_starve_another(github, repo, st
     number = github.open_issue(quiet, *STALE_LOCK)
     eventually(lambda: github.ark_comments(quiet, number))
     assert len(ark.jobs("waiting")) > 140
+
+
+def test_a_backlog_holds_up_neither_another_repository_nor_a_command(github, repo, start_ark):
+    quiet = github.add_repository("acme/quiet")
+    ark = start_ark()
+    github.faults.fail("GET", r"/acme/gateway/issues/[1-9]", status=None, hold=True, times=1000)
+    *_, last = (github.open_issue(repo, *HARMLESS) for _ in range(30))
+    number = github.open_issue(quiet, *STALE_LOCK)
+    github.comment(repo, last, "/ark diagnose")
+    eventually(lambda: github.ark_comments(quiet, number) and github.ark_comments(repo, last))
+    assert len(ark.jobs("waiting")) > 20

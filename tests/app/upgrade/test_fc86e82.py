@@ -86,3 +86,14 @@ def test_its_jobs_are_finished_and_what_it_knew_still_counts(github, old_databas
     assert labels_only.labels(labelled)
     assert labels_only.comments[labelled] == []
     assert ark.jobs("set-aside") == ark.logged("job failed") == []
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("migrated", [False, True])
+def test_verdicts_are_exported_while_another_holds_the_write_lock(old_database, new_ark, migrated):
+    if migrated:
+        open_database(old_database).close()
+    with connect(old_database) as writer:
+        writer.execute("PRAGMA journal_mode=WAL")
+        writer.execute("BEGIN IMMEDIATE")
+        assert len(new_ark(old_database).command("export").stdout.splitlines()) == 3
