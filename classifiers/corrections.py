@@ -1,7 +1,7 @@
 """What a repository's maintainers know, laid over the model's diagnosis."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from classifiers.patterns import Pattern
 from classifiers.text.document import Document
@@ -18,6 +18,7 @@ class Ruling:
 
     verdict: Verdict
     patterns: tuple[str, ...]
+    comment_id: int = field(default=0, compare=False)  # where it was given
 
     @property
     def upheld(self) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ Verdict = Literal["confirmed", "dismissed"]
 Role = Literal["trigger", "leftover", "blocked", "symptom"]
 Language = Literal["en", "zh"]
 # "changing" is written before the call, so that a crash is not taken for a person's doing.
-LabelState = Literal["changing", "added", "removed-by-person"]
+LabelState = Literal["changing", "added", "removed-by-person", "refused"]
 
 
 @dataclass(frozen=True, slots=True)

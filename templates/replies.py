@@ -1,16 +1,17 @@
 """ARK's short answers to commands, and its report of a bad configuration."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
+from classifiers.patterns import PATTERNS, Pattern
 from classifiers.values import Language
-from templates.links import same_thread
+from templates.escaping import linked
 from templates.wording import Wording
 
 
-def render_help(language: Language) -> str:
-    return Wording(language).page("help")
+def render_help(language: Language, taxonomy: Mapping[str, Pattern] = PATTERNS) -> str:
+    return Wording(language, taxonomy).page("help")
 
 
 def render_unknown_command(language: Language, suggestion: str | None) -> str:
@@ -18,15 +19,26 @@ def render_unknown_command(language: Language, suggestion: str | None) -> str:
     return _reply(language, "unknown-command", suggestion=suggestion and _command(suggestion))
 
 
-def render_unknown_pattern(language: Language, suggestion: str | None) -> str:
+def render_unknown_pattern(
+    language: Language, suggestion: str | None, taxonomy: Mapping[str, Pattern] = PATTERNS
+) -> str:
     """Also answers a `/ark set` that names no pattern."""
-    return _reply(language, "unknown-pattern", suggestion=suggestion)
+    return _reply(language, "unknown-pattern", suggestion=suggestion, taxonomy=taxonomy)
 
 
-def render_not_allowed(language: Language, command: str) -> str:
+def render_not_allowed(language: Language, command: str, *, reporter_may: bool = False) -> str:
     """`command` is a command's name, such as "confirm"."""
-    key = "not-allowed-to-diagnose" if command == "diagnose" else "not-allowed"
+    key = "not-for-bystanders" if reporter_may else "not-allowed"
     return _reply(language, key, command=_command(command))
+
+
+def render_no_check(language: Language, *, overruled: bool) -> str:
+    """To a reporter whose `/ark confirm` or `/ark dismiss` answers nothing."""
+    return _reply(language, "overruled" if overruled else "no-check")
+
+
+def render_backlog(language: Language, count: int, per_hour: int, *, is_indexed: bool) -> str:
+    return _reply(language, "backlog", count=count, per_hour=per_hour, is_indexed=is_indexed)
 
 
 def render_rate_limited(language: Language) -> str:
@@ -43,7 +55,7 @@ def render_bad_week(language: Language) -> str:
 
 def render_pointer(language: Language, url: str) -> str:
     """Leads to the updated diagnosis, the comment at `url` further up the same thread."""
-    link = same_thread(Wording(language)("reply.pointer-text"), url)
+    link = linked(Wording(language)("reply.pointer-text"), url)
     return _reply(language, "pointer", link=link)
 
 

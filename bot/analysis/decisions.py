@@ -1,18 +1,20 @@
 """What to write on an issue. Pure, so the App, the command line and a dry run share it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bot.analysis.labels import LabelChanges, Memory, change_labels
 from bot.config.repository import Config
 from bot.github.models import Issue
 from classifiers.corrections import Ruling
-from classifiers.values import Examination, LabelState, Tracker
-from templates.comment import render_comment, render_retraction
+from classifiers.values import Examination, Tracker
+from templates.comment import render_comment, render_new_member, render_retraction
 
-# Why ARK is looking: a report changed, it is only keeping its words true, or a person spoke to it.
-Occasion = Literal["speak", "refresh", "asked", "verdict"]
-CommentKind = Literal["unasked", "answer", "retraction", "dismissal"]
+# Why ARK is looking: a report changed, it is only keeping its words true, a maintainer wants the
+# backlog labelled, or a person spoke to it.
+Occasion = Literal["speak", "refresh", "label", "asked", "verdict"]
+CommentKind = Literal["unasked", "answer", "new-member", "retraction", "dismissal"]
 
 
 @dataclass(frozen=True)
@@ -24,26 +26,49 @@ class Situation:
     occasion: Occasion = "speak"
     ruling: Ruling | None = None
     was_asked: bool = False
-    has_comment: bool = False
-    labels: Mapping[str, LabelState] = field(default_factory=dict)
+    asked_in_description: bool = False
+    comment: Literal["none", "posted", "deleted"] = "none"
+    labels: Memory = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Writes:
     comment: CommentKind | None  # what ARK's one comment should be, if there is to be one
-    add_labels: tuple[str, ...]
-    remove_labels: tuple[str, ...]
-    labels: Mapping[str, LabelState]  # to remember, once both are done
+    labels: LabelChanges
+    volunteered: bool  # a new comment or label that nobody asked for, which the hourly cap counts
+
+    @property
+    def add_labels(self) -> tuple[str, ...]:
+        return self.labels.add
 
 
-def decide(situation: Situation, examination: Examination) -> Writes:
-    likely = examination.diagnosis.patterns("likely")
-    return Writes(_comment(situation, bool(likely)), *_labels(situation, likely))
+def decide(
+    situation: Situation, examination: Examination, likely: Sequence[str] | None = None
+) -> Writes:
+    """`likely` are the patterns to label, if not all that the examination finds likely."""
+    issue, config, occasion = situation.issue, situation.config, situation.occasion
+    patterns = examination.diagnosis.patterns("likely") if likely is None else likely
+    requested = occasion in ("asked", "verdict") or _asks_in_description(situation)
+    in_backlog = occasion == "label" and issue.state == "open" and not is_skipped(issue, config)
+    labels = change_labels(
+        issue,
+        dict.fromkeys(map(config.label_for, patterns)),
+        # Whatever made GitHub refuse a label may have been mended since.
+        {k: v for k, v in situation.labels.items() if v != "refused" or not requested},
+        may_add=requested or in_backlog or _volunteers(situation),
+    )
+    kind = _kind(situation, examination)
+    starts = situation.comment != "posted" and _may_start(situation, examination)
+    writes_comment = not issue.locked and (starts or situation.comment == "posted")
+    is_new = bool(labels.add) or (starts and writes_comment)
+    return Writes(kind if writes_comment else None, labels, is_new and not requested)
 
 
 def comment_text(kind: CommentKind, examination: Examination, tracker: Tracker | None) -> str:
     if kind in ("retraction", "dismissal"):
         return render_retraction(examination.language, dismissed=kind == "dismissal")
+    if kind == "new-member":
+        return render_new_member(examination, tracker=tracker)
     return render_comment(examination, tracker=tracker, asked=kind == "answer")
 
 
@@ -57,56 +82,43 @@ def may_review(situation: Situation) -> bool:
     return situation.was_asked or (config.acts_unasked and not is_skipped(situation.issue, config))
 
 
-def _comment(situation: Situation, is_likely: bool) -> CommentKind | None:
-    if situation.issue.locked or not (situation.has_comment or _may_start(situation, is_likely)):
-        return None
+def _kind(situation: Situation, examination: Examination) -> CommentKind:
+    diagnosis = examination.diagnosis
     if situation.ruling and situation.ruling.verdict == "dismissed":
         return "dismissal"
-    if situation.was_asked:
+    if situation.was_asked or any(finding.answer for finding in diagnosis.findings):
         return "answer"
-    return "unasked" if is_likely else "retraction"
+    if diagnosis.patterns("likely"):
+        return "unasked"
+    return "new-member" if _joins_a_group(situation, examination) else "retraction"
 
 
-def _labels(
-    situation: Situation, patterns: Collection[str]
-) -> tuple[tuple[str, ...], tuple[str, ...], dict[str, LabelState]]:
-    wanted = dict.fromkeys(situation.config.label_for(pattern) for pattern in patterns)
-    present = situation.issue.label_names
-    after: dict[str, LabelState] = {}
-    remove = []
-    for name, state in situation.labels.items():
-        if state == "removed-by-person":
-            after[name] = state
-        elif not _among(name, present):
-            if state == "added":
-                after[name] = "removed-by-person"
-        elif name in wanted or situation.issue.locked:
-            after[name] = "added"
-        else:
-            remove.append(name)
-    may_add = not situation.issue.locked and (
-        situation.occasion in ("asked", "verdict") or _volunteers(situation)
-    )
-    # A label that a person put there is theirs, and never enters the memory.
-    add = [name for name in wanted if may_add and name not in after and not _among(name, present)]
-    after.update(dict.fromkeys(add, "added"))
-    return tuple(add), tuple(remove), after
-
-
-def _may_start(situation: Situation, is_likely: bool) -> bool:
+def _may_start(situation: Situation, examination: Examination) -> bool:
     if situation.occasion == "asked":
         return True
+    if situation.comment == "deleted":
+        return False
+    is_likely = bool(examination.diagnosis.patterns("likely"))
     if situation.occasion == "verdict":
         return is_likely and situation.config.mode != "label"
-    return is_likely and situation.config.comments_unasked and _volunteers(situation)
+    is_news = is_likely or _kind(situation, examination) == "new-member"
+    volunteers = situation.config.comments_unasked and _volunteers(situation)
+    return _asks_in_description(situation) or (is_news and volunteers)
+
+
+def _joins_a_group(situation: Situation, examination: Examination) -> bool:
+    """Its first two reports did not join a recurring fault: they became one later."""
+    group = examination.group
+    if not (situation.config.comment_on_recurring and group and group.is_recurring):
+        return False
+    return (None, situation.issue.number) not in [(c.repository, c.number) for c in group.cases[:2]]
+
+
+def _asks_in_description(situation: Situation) -> bool:
+    return situation.asked_in_description and situation.occasion == "speak"
 
 
 def _volunteers(situation: Situation) -> bool:
     issue, config = situation.issue, situation.config
     is_news = situation.occasion == "speak" and issue.state == "open"
     return is_news and config.acts_unasked and not is_skipped(issue, config)
-
-
-def _among(label: str, labels: Collection[str]) -> bool:
-    """GitHub matches label names in any letter case."""
-    return label.casefold() in map(str.casefold, labels)

@@ -41,20 +41,19 @@ def diagnose(
     logs = tuple(log for logs, _ in files for log in logs)
     log_problems = tuple(problem for _, problems in files for problem in problems)
 
-    issue, tracker, truncated = None, None, False
+    gathered = None
     if source.startswith(("https://", "http://")):
         from bot.offline.from_github import read_issue, with_code_links
 
-        issue, gathered = read_issue(source, settings)
-        report, tracker, truncated = gathered.report, gathered.tracker, gathered.truncated
-        log_problems = gathered.log_problems + log_problems
+        gathered = read_issue(source, settings)
+        assessment = gathered.assess(logs, log_problems)
     else:
-        report = read_report(source)
+        assessment = assess(replace(read_report(source), logs=logs), log_problems)
 
-    assessment = assess(replace(report, logs=report.logs + logs), log_problems, truncated=truncated)
     examination = Examiner.from_settings(settings).examine(assessment, config=config, asked=True)
-    if issue and tracker and config.read_code:
-        examination = with_code_links(examination, assessment.document, issue, tracker, settings)
+    tracker = gathered.tracker if gathered else None
+    if gathered and config.read_code:
+        examination = with_code_links(examination, assessment.document, gathered, settings)
     if as_json:
         print(diagnosis_line(examination))
     else:

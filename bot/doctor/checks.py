@@ -6,6 +6,7 @@ from bot.config.settings import Settings, load_settings
 from bot.doctor.registration import check_github
 from bot.doctor.results import Checked, Result, Results, run, skip
 from bot.errors import UserError
+from bot.handlers.configuration import faulty_file, is_cautious
 from bot.service.ownership import refuse_other_app
 from bot.store.database import Database, open_database
 from bot.store.jobs import JobStore
@@ -15,6 +16,7 @@ from classifiers.diagnosis import diagnose
 from classifiers.review.exam import load_exam, mark
 from classifiers.text.redaction import redact
 
+MAX_NAMED = 20
 NO_REVIEWER = "unset ARK_REVIEWER_URL and ARK_REVIEWER_MODEL."
 
 
@@ -63,17 +65,25 @@ def _jobs(database: Database) -> Results:
 
 
 def _configs(database: Database) -> Results:
-    repositories = RepositoryStore(database).all()
-    broken = {one.full_name: one.config_problems for one in repositories if one.config_problems}
-    for name, ((line, problem), *others) in broken.items():
+    sound: dict[str, list[str]] = {}
+    if not (repositories := RepositoryStore(database).all()):
+        yield Result("ok", "No repository is known yet.")
+    for known in repositories:
+        if not known.config_problems:
+            files = ", then ".join(known.config_files or ()) or "no file"
+            sound.setdefault(files, []).append(known.full_name)
+            continue
+        (line, problem, *_), *others = known.config_problems
+        where = f"line {line} of {faulty_file(known)}" if line else faulty_file(known)
+        meanwhile = "ARK does nothing unasked" if is_cautious(known) else "the last good one holds"
         yield Result(
             "warn",
-            f"{name}, line {line} of .github/ark.yml: {problem}"
-            + (f" ({len(others)} more)" if others else ""),
-            "Mend it with `ark config check FILE`. The last good configuration holds meanwhile.",
+            f"{known.full_name}, {where}: {problem}" + (f" ({len(others)} more)" if others else ""),
+            f"Mend the configuration with `ark config check FILE`. Until then {meanwhile}.",
         )
-    if not broken:
-        yield Result("ok", "No problem is known in any .github/ark.yml.")
+    for files, names in sound.items():
+        more = f" and {len(names) - MAX_NAMED} more" if names[MAX_NAMED:] else ""
+        yield Result("ok", f"{', '.join(names[:MAX_NAMED])}{more}: {files}.")
 
 
 def _reviewer(settings: Settings, database: Database | None) -> Results:

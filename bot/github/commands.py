@@ -15,7 +15,7 @@ from markdown_it.rules_inline import StateInline
 
 from classifiers.text.markdown import TooTangled, block_parser
 
-COMMANDS = ("diagnose", "confirm", "dismiss", "set", "digest", "help")
+COMMANDS = ("diagnose", "related", "confirm", "dismiss", "set", "digest", "backlog", "help")
 MAX_COMMANDS = 5
 
 

@@ -81,6 +81,7 @@ class Comment(Model):
     created_at: datetime | None = None
     updated_at: datetime | None = None
     minimized: Annotated[bool, BeforeValidator(lambda how: how not in (None, False))] = False
+    eyes: int = Field(default=0, validation_alias=AliasPath("reactions", "eyes"))
     thumbs_up: int = Field(default=0, validation_alias=AliasPath("reactions", "+1"))
     thumbs_down: int = Field(default=0, validation_alias=AliasPath("reactions", "-1"))
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from bot.analysis.decisions import Occasion
 from bot.config.timing import Timing
@@ -9,21 +10,23 @@ from bot.github import errors, markers
 from bot.github.commands import may_hold_command, parse_commands
 from bot.github.events import CommentEvent
 from bot.github.models import Comment, Issue
+from bot.handlers.backlog import label_backlog
 from bot.handlers.digests import Digests
+from bot.handlers.planning import Plan, Planner
 from bot.handlers.posting import Conversation, Poster, read_conversation
 from bot.handlers.repositories import ConfiguredRepository, Repositories
-from bot.handlers.requests import Request, interpret, needs_permission_check
+from bot.handlers.requests import Request, interpret
 from bot.handlers.routing import Router, place_of
-from bot.handlers.triage import Plan, Triage
+from bot.handlers.triage import Triage
 from bot.index.indexing import is_indexed
 from bot.jobs import kinds
 from bot.store.jobs import Job
 from bot.store.store import Store
-from classifiers.corrections import Ruling
 from classifiers.digest.week import Week
 from classifiers.text.document import read
-from classifiers.values import Language, Report, Verdict
+from classifiers.values import Language, Report
 from templates import replies
+from templates.comment import render_related
 
 COMMANDS_PER_HOUR = 5  # for one person on one issue; a maintainer's verdict is never refused
 NEARBY_COMMENTS = 3  # with more than this between answer and question, ARK points the way
@@ -38,50 +41,58 @@ def on_comment(event: CommentEvent, _timing: Timing) -> Job | None:
     return None
 
 
-class Answers:
+class Commands:
     def __init__(
-        self,
-        store: Store,
-        repositories: Repositories,
-        triage: Triage,
-        digests: Digests,
-        poster: Poster,
+        self, store: Store, planner: Planner, triage: Triage, digests: Digests, poster: Poster
     ) -> None:
         self._store = store
-        self._repositories = repositories
+        self._planner = planner
         self._triage = triage
         self._digests = digests
         self._poster = poster
 
-    def on_command(self, job: Job) -> None:
-        if (arrived := self._repositories.issue_of(job)) is None:
-            return
-        repository, issue = arrived
-        if repository.config.mode == "off" or issue.pull_request or issue.locked:
-            return
-        conversation = read_conversation(repository, issue.number)
-        comment = _find(repository, conversation, job.arguments["comment_id"])
-        if comment is None or comment.user.is_bot:
-            return
+    def carry_out(
+        self, repository: ConfiguredRepository, conversation: Conversation, comment: Comment
+    ) -> None:
+        issue, language = conversation.issue, _language(repository, conversation.issue)
+        request = self._admit(repository, issue, comment, language)
+        # The reaction comes first, but the answer and a verdict do not depend on it.
+        failed_reaction = _react(repository, comment, request)
+        parts = [request.hint]
+        if request.help:
+            parts.append(replies.render_help(language, repository.config.taxonomy))
         is_reporter = comment.user.login == issue.user.login
-        request = self._admit(repository, issue, comment, is_reporter)
-        if request.understood or request.hint:
-            self._answer(repository, issue, conversation, comment, request)
-        if is_reporter and is_indexed(issue) and not (request.diagnose or request.verdict):
-            plan = self._triage.plan(repository, issue, conversation, "speak")
-            self._triage.carry_out(repository, plan)
+        if is_indexed(issue) and (request.is_about_the_issue or is_reporter):
+            occasion = _occasion(request, is_reporter)
+            plan = self._planner.plan(repository, conversation, occasion, {comment.id: request})
+            diagnosis = self._triage.carry_out(repository, plan)
+            parts.append(_remark(plan, diagnosis, comment, request))
+            if request.related:
+                parts.append(
+                    render_related(self._triage.looked_up(repository, plan), tracker=plan.tracker)
+                )
+        if request.backlog:
+            parts.append(label_backlog(self._store, repository, comment.id, language))
+        if request.digest:
+            parts.append(self._digest(repository, request.week, language))
+        if reply := "\n\n".join(filter(None, parts)):
+            self._poster.reply(repository, conversation, markers.reply_to(comment.id), reply)
+        if failed_reaction:
+            raise failed_reaction
 
     def _admit(
-        self, repository: ConfiguredRepository, issue: Issue, comment: Comment, is_reporter: bool
+        self, repository: ConfiguredRepository, issue: Issue, comment: Comment, language: Language
     ) -> Request:
         if not (commands := parse_commands(comment.body)):
             return Request()
-        language = _language(repository, issue)
-        may_triage = needs_permission_check(
-            commands, is_reporter=is_reporter
-        ) and repository.github.may_triage(comment.user.login)
-        request = interpret(commands, language, is_reporter=is_reporter, may_triage=may_triage)
-        if not is_indexed(issue) and (request.diagnose or request.verdict):
+        request = interpret(
+            commands,
+            language,
+            repository.config.taxonomy,
+            is_reporter=comment.user.login == issue.user.login,
+            may_triage=partial(repository.may_triage, comment.user.login),
+        )
+        if not is_indexed(issue) and request.is_about_the_issue:
             request = Request(help=True)  # ARK's own digest is no report
         if request.verdict:
             return request
@@ -92,87 +103,28 @@ class Answers:
             return Request(hint=replies.render_rate_limited(language))
         return request if nth <= COMMANDS_PER_HOUR else Request()
 
-    def _answer(
-        self,
-        repository: ConfiguredRepository,
-        issue: Issue,
-        conversation: Conversation,
-        comment: Comment,
-        request: Request,
-    ) -> None:
-        language = _language(repository, issue)
-        # The reaction comes first, but the answer and a verdict do not depend on it.
-        failed_reaction = None
-        try:
-            with suppress(errors.NotFound, errors.Invalid):
-                repository.github.react(comment.id, "eyes" if request.understood else "confused")
-        except errors.Unavailable as error:
-            if error.wait is not None:
-                raise
-            failed_reaction = error
-        parts = [request.hint, replies.render_help(language) if request.help else None]
-        if request.diagnose or request.verdict:
-            parts.append(self._diagnose(repository, issue, conversation, comment, request))
-        if request.digest:
-            week = request.week or Week.containing(datetime.now(UTC), repository.config.digest.zone)
-            title, body = self._digests.render(
-                repository, self._digests.build(repository, week), language
-            )
-            parts.append(f"## {title}\n\n{body}")
-        if reply := "\n\n".join(filter(None, parts)):
-            self._poster.reply(repository, conversation, markers.reply_to(comment.id), reply)
-        if failed_reaction:
-            raise failed_reaction
-
-    def _diagnose(
-        self,
-        repository: ConfiguredRepository,
-        issue: Issue,
-        conversation: Conversation,
-        comment: Comment,
-        request: Request,
-    ) -> str | None:
-        """Returns what there is to say besides the diagnosis itself."""
-        language = _language(repository, issue)
-        if request.diagnose:
-            self._triage.note_asking(repository, issue, comment.id)
-        note = None
-        if request.verdict:
-            plan = self._triage.plan(repository, issue, conversation, "verdict", with_ruling=False)
-            patterns = request.patterns or self._found(repository, issue, plan, request.verdict)
-            if patterns or request.verdict == "dismissed":
-                ruling = Ruling(request.verdict, patterns)
-                self._store.verdicts.record(
-                    repository.id, issue.number, ruling, comment.id, plan.document
-                )
-            else:
-                note = replies.render_nothing_to_confirm(language)
-        occasion: Occasion = "asked" if request.diagnose else "verdict"
-        plan = self._triage.plan(repository, issue, conversation, occasion)
-        answer = self._triage.carry_out(repository, plan)
-        if request.diagnose and answer and _far_apart(conversation, answer, comment):
-            return note or replies.render_pointer(language, answer.html_url)
-        return note
-
-    def _found(
-        self, repository: ConfiguredRepository, issue: Issue, plan: Plan, verdict: Verdict
-    ) -> tuple[str, ...]:
-        """What a bare `confirm` or `dismiss` is about: what ARK last said, if anything."""
-        earlier = self._store.verdicts.get(repository.id, issue.number)
-        # A dismissal covers `possible` findings too, which taking it back must not confirm.
-        if earlier and (earlier.verdict, verdict) != ("dismissed", "confirmed"):
-            return earlier.patterns
-        case = self._store.cases.get(repository.id, [issue.number]).get(issue.number)
-        if case and not earlier:
-            likely, possible = case.patterns, case.possible
-        else:
-            likely, possible = plan.case.patterns, plan.case.possible
-        return likely + possible if verdict == "dismissed" else likely or possible[:1]
+    def _digest(
+        self, repository: ConfiguredRepository, week: Week | None, language: Language
+    ) -> str:
+        week = week or Week.containing(datetime.now(UTC), repository.config.digest.zone)
+        title, body = self._digests.render(
+            repository, self._digests.build(repository, week), language
+        )
+        return f"## {title}\n\n{body}"
 
 
 @router.job("command")
-def answer_commands(job: Job, answers: Answers) -> None:
-    answers.on_command(job)
+def answer_commands(job: Job, repositories: Repositories, commands: Commands) -> None:
+    if (found := repositories.issue_of(job)) is None:
+        return
+    repository, issue = found
+    if repository.config.mode == "off" or issue.pull_request or issue.locked:
+        return
+    conversation = read_conversation(repository, issue)
+    comment = _find(repository, conversation, job.arguments["comment_id"])
+    if comment and not comment.user.is_bot:
+        with suppress(errors.Archived):
+            commands.carry_out(repository, conversation, comment)
 
 
 def _find(
@@ -188,11 +140,45 @@ def _find(
     return None
 
 
+def _react(
+    repository: ConfiguredRepository, comment: Comment, request: Request
+) -> errors.Unavailable | None:
+    """Returns a failure that is worth another try later."""
+    try:
+        if request.understood or request.hint:
+            with suppress(errors.NotFound, errors.Invalid, errors.Archived):
+                repository.github.react(comment.id, "eyes" if request.understood else "confused")
+    except errors.Unavailable as error:
+        if error.wait is not None:
+            raise
+        return error
+    return None
+
+
+def _occasion(request: Request, is_reporter: bool) -> Occasion:
+    if request.diagnose:
+        return "asked"
+    if request.verdict:
+        return "verdict"
+    return "speak" if is_reporter else "refresh"
+
+
+def _remark(
+    plan: Plan, diagnosis: Comment | None, comment: Comment, request: Request
+) -> str | None:
+    """What there is to say besides the diagnosis itself."""
+    language, ruling, answer = plan.examination.language, plan.situation.ruling, plan.thread.answer
+    if request.verdict and not (ruling and ruling.comment_id >= comment.id):
+        return replies.render_nothing_to_confirm(language)
+    if request.answer and (ruling or not (answer and answer.comment_id >= comment.id)):
+        return replies.render_no_check(language, overruled=bool(ruling))
+    if request.diagnose and diagnosis:
+        between = sum(diagnosis.id < one.id < comment.id for one in plan.conversation.comments)
+        if between > NEARBY_COMMENTS:
+            return replies.render_pointer(language, diagnosis.html_url)
+    return None
+
+
 def _language(repository: ConfiguredRepository, issue: Issue) -> Language:
     chosen = repository.config.language
     return read(Report(issue.title, issue.body)).language if chosen == "auto" else chosen
-
-
-def _far_apart(conversation: Conversation, answer: Comment, question: Comment) -> bool:
-    between = [one for one in conversation.comments if answer.id < one.id < question.id]
-    return len(between) > NEARBY_COMMENTS

@@ -2,9 +2,8 @@
 
 from contextlib import suppress
 
-from bot.config.repository import CONFIG_PATH
 from bot.github import errors, markers
-from bot.handlers.configuration import is_cautious
+from bot.handlers.configuration import faulty_file, is_cautious
 from bot.handlers.posting import Poster, same_text
 from bot.handlers.repositories import Repositories
 from bot.handlers.routing import Router
@@ -29,12 +28,12 @@ def update_notice(job: Job, store: Store, repositories: Repositories, poster: Po
         title, body = render_config_problems(
             repository.language,
             [(line, text) for line, text, *_ in problems],
-            path=next(iter(problems[0][2:]), CONFIG_PATH),
+            path=faulty_file(known),
             cautious=is_cautious(known),
         )
         if notice is None:
             poster.open_issue(repository, markers.CONFIG, title, body)
             return
-        text = markers.marked(markers.CONFIG, body)
+        text = markers.marked(markers.CONFIG, body, markers.Note(repository.id))
         if notice.state == "closed" or not same_text(notice.body, text):
             repository.github.edit_issue(notice.number, body=text, state="open")

@@ -5,6 +5,7 @@ import time
 from bot.config.timing import Timing
 from bot.github.commands import may_hold_command
 from bot.github.events import CommentEvent, IssueEvent
+from bot.handlers.planning import Planner
 from bot.handlers.posting import read_conversation
 from bot.handlers.repositories import Repositories
 from bot.handlers.routing import Router, place_of
@@ -48,7 +49,12 @@ def _job(event: IssueEvent, reach: kinds.Reach) -> Job:
 
 @router.job("issue")
 def triage_issue(
-    job: Job, repositories: Repositories, triage: Triage, indexer: Indexer, timing: Timing
+    job: Job,
+    repositories: Repositories,
+    planner: Planner,
+    triage: Triage,
+    indexer: Indexer,
+    timing: Timing,
 ) -> None:
     if (found := repositories.issue_of(job)) is None:
         return
@@ -59,9 +65,10 @@ def triage_issue(
     if reach == "index" or issue.pull_request:
         indexer.index(repository.id, repository.github, repository.config, [issue])
         return
-    plan = triage.plan(repository, issue, read_conversation(repository, issue.number), reach)
+    plan = planner.plan(repository, read_conversation(repository, issue), reach)
     triage.carry_out(repository, plan)
-    passing = any(problem.reason in PASSING_PROBLEMS for problem in plan.examination.log_problems)
+    passing = [one for one in plan.examination.log_problems if one.reason in PASSING_PROBLEMS]
     if passing and job.round < MAX_ROUNDS_FOR_A_LOG:
-        wait = timing.log_retry * 4**job.round
-        raise Postponed(time.time() + wait, "a log may be readable later")
+        backoff = time.time() + timing.log_retry * 4**job.round
+        until = max(backoff, *(one.retry_at or 0 for one in passing))
+        raise Postponed(until, "a log may be readable later")

@@ -5,16 +5,18 @@ gets time to show up. After: should one have landed later still, the surplus is 
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
+import structlog
+
 from bot.config.timing import Timing
 from bot.github import errors
 from bot.github.events import CommentEvent, IssueEvent
-from bot.github.markers import marked, marker_of
+from bot.github.markers import Note, marked, marker_of, note_of
 from bot.github.models import Comment, Issue
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.routing import Router, place_of
@@ -25,21 +27,42 @@ from bot.store.posts import Post, PostKey
 from bot.store.store import Store
 
 RECENT_OWN_ISSUES = 100
+WORKFLOWS = "github-actions[bot]"  # every workflow posts as this, ARK's Action among them
 
 Posted = TypeVar("Posted", Comment, Issue)
 router = Router()
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
 class Conversation:
-    number: int
+    issue: Issue
     comments: Sequence[Comment]
     listed_at: float
 
+    def of_ark(self, repository: ConfiguredRepository, marker: str | None = None) -> list[Comment]:
+        return [
+            comment
+            for comment in self.comments
+            if is_arks(repository, comment, self.issue.id)
+            and marker in (None, marker_of(comment.body))
+        ]
 
-def read_conversation(repository: ConfiguredRepository, number: int) -> Conversation:
+
+def read_conversation(repository: ConfiguredRepository, issue: Issue) -> Conversation:
     listed_at = time.time()
-    return Conversation(number, repository.github.comments(number), listed_at)
+    return Conversation(issue, repository.github.comments(issue.number), listed_at)
+
+
+def is_arks(repository: ConfiguredRepository, post: Comment | Issue, home_id: int) -> bool:
+    """By this ARK or by another: a former App, or the App and the Action beside each other.
+
+    Any workflow may repeat a stranger's text, so for all but ARK's own Apps the note must fit.
+    """
+    if not post.user.is_bot or marker_of(post.body) is None:
+        return False
+    note = note_of(post.body)
+    return post.user.login in repository.logins - {WORKFLOWS} or bool(note and note.on == home_id)
 
 
 class Poster:
@@ -51,13 +74,25 @@ class Poster:
     def find_comment(
         self, repository: ConfiguredRepository, conversation: Conversation, marker: str
     ) -> Comment | None:
-        key = PostKey(repository.id, conversation.number, marker)
-        ours = [one for one in conversation.comments if _is_ours(repository, one, marker)]
-        kept, surplus = self._choose(key, ours, conversation.listed_at, repository.github.comment)
-        for comment in surplus:
+        key = PostKey(repository.id, conversation.issue.number, marker)
+        ours = conversation.of_ark(repository, marker)
+        return self._choose(key, ours, conversation.listed_at, repository.github.comment)
+
+    def was_posted(self, repository: ConfiguredRepository, number: int, marker: str) -> bool:
+        record = self._posts.get(PostKey(repository.id, number, marker))
+        return bool(record and record.result)
+
+    def remove_surplus(
+        self,
+        repository: ConfiguredRepository,
+        conversation: Conversation,
+        marker: str,
+        kept: Comment | None,
+        sent: Post | None = None,
+    ) -> None:
+        for comment in _surplus(repository, conversation.of_ark(repository, marker), kept, sent):
             with suppress(errors.NotFound):
                 repository.github.delete_comment(comment.id)
-        return kept
 
     def write_comment(
         self,
@@ -65,31 +100,37 @@ class Poster:
         number: int,
         marker: str,
         body: str,
-        existing: Comment | None,
+        note: Note,
+        existing: Comment | None = None,
     ) -> Comment:
-        text = marked(marker, body)
-        if existing:
-            if same_text(existing.body, text):
-                return existing
-            with suppress(errors.NotFound):  # deleted this very moment
-                repository.github.edit_comment(existing.id, text)
-                return existing
-        key = PostKey(repository.id, number, marker)
-        return self._send(repository, key, lambda: repository.github.create_comment(number, text))
+        text, github = marked(marker, body, note), repository.github
+        if existing is None:
+            key = PostKey(repository.id, number, marker)
+            return self._send(repository, key, lambda: github.create_comment(number, text))
+        try:
+            if not same_text(existing.body, text):
+                github.edit_comment(existing.id, text)
+        except errors.Forbidden as refusal:
+            if existing.user.login == repository.login or isinstance(refusal, errors.Suspended):
+                raise
+            log.warning("another ARK's comment cannot be edited", author=existing.user.login)
+        return existing
 
     def reply(
         self, repository: ConfiguredRepository, conversation: Conversation, marker: str, body: str
     ) -> None:
-        if self.find_comment(repository, conversation, marker) is None:
-            self.write_comment(repository, conversation.number, marker, body, None)
+        issue, kept = conversation.issue, self.find_comment(repository, conversation, marker)
+        self.remove_surplus(repository, conversation, marker, kept)
+        if kept is None:
+            self.write_comment(repository, issue.number, marker, body, Note(issue.id))
 
     def find_issue(self, repository: ConfiguredRepository, marker: str) -> Issue | None:
         listed_at = time.time()
-        recent = islice(repository.github.issues_by(repository.login), RECENT_OWN_ISSUES)
-        ours = [issue for issue in recent if _is_ours(repository, issue, marker)]
+        ours = [issue for issue in issues_of_ark(repository) if marker_of(issue.body) == marker]
         key = PostKey(repository.id, 0, marker)
-        kept, surplus = self._choose(key, ours, listed_at, repository.github.issue)
-        for issue in surplus:
+        sent = self._posts.get(key)
+        kept = self._choose(key, ours, listed_at, repository.github.issue)
+        for issue in _surplus(repository, ours, kept, sent):
             # An App cannot delete an issue. Without its marker it is not found again.
             repository.github.edit_issue(
                 issue.number, state="closed", state_reason="not_planned", body=""
@@ -100,7 +141,7 @@ class Poster:
         self, repository: ConfiguredRepository, marker: str, title: str, body: str
     ) -> Issue:
         key = PostKey(repository.id, 0, marker)
-        text = marked(marker, body)
+        text = marked(marker, body, Note(repository.id))
         return self._send(repository, key, lambda: repository.github.create_issue(title, text))
 
     def _choose(
@@ -109,21 +150,23 @@ class Poster:
         ours: Sequence[Posted],
         listed_at: float,
         fetch: Callable[[int], Posted],
-    ) -> tuple[Posted | None, list[Posted]]:
-        """The post to keep, and any surplus."""
+    ) -> Posted | None:
+        """The post to keep: the oldest, or its author's own choice if that is on record."""
         record = self._posts.get(key)
         recorded = record.result if record else None
         if ours:
-            kept = min(ours, key=lambda one: (_handle(one) != recorded, _handle(one)))
+            oldest = min(ours, key=_handle)
+            on_record = (one for one in ours if (_handle(one), one.user) == (recorded, oldest.user))
+            kept = next(on_record, oldest)
             if _handle(kept) != recorded:
                 self._posts.save(key, Post(record.sent_at if record else listed_at, _handle(kept)))
-            return kept, [one for one in ours if one is not kept]
+            return kept
         if recorded is not None:
             with suppress(errors.NotFound, errors.Moved):  # a listing can lag behind a write
-                return fetch(recorded), []
+                return fetch(recorded)
         elif record and listed_at < record.sent_at + self._settles:
             raise Postponed(record.sent_at + self._settles, "an earlier POST may still land")
-        return None, []
+        return None
 
     def _send(
         self, repository: ConfiguredRepository, key: PostKey, create: Callable[[], Posted]
@@ -142,6 +185,10 @@ class Poster:
                 self._posts.forget(key)  # certainly not posted
             raise
         self._posts.save(key, Post(time.time(), _handle(posted)))
+        if (
+            repository.login == WORKFLOWS
+        ):  # no event will tell of a post that the App made meanwhile
+            self._jobs.add(kinds.tidy(repository.place, key.number, key.marker))
         return posted
 
 
@@ -160,15 +207,17 @@ def on_comment_posted(event: CommentEvent, _timing: Timing) -> Job | None:
 
 
 @router.job("tidy")
-def remove_surplus(job: Job, store: Store, repositories: Repositories, poster: Poster) -> None:
+def tidy(job: Job, store: Store, repositories: Repositories, poster: Poster) -> None:
     number, marker = job.arguments["number"], job.arguments["marker"]
     record = store.posts.get(PostKey(job.repository_id or 0, number, marker))
     if record and record.result and record.result == job.arguments["seen"]:
         return
     repository = repositories.of(job)
-    with suppress(errors.NotFound, errors.Moved):
+    with suppress(errors.NotFound, errors.Moved, errors.Archived):
         if number:
-            poster.find_comment(repository, read_conversation(repository, number), marker)
+            conversation = read_conversation(repository, repository.github.issue(number))
+            kept = poster.find_comment(repository, conversation, marker)
+            poster.remove_surplus(repository, conversation, marker, kept, record)
         else:
             poster.find_issue(repository, marker)
 
@@ -177,8 +226,23 @@ def same_text(one: str, other: str) -> bool:
     return one.replace("\r\n", "\n").strip() == other.strip()
 
 
-def _is_ours(repository: ConfiguredRepository, post: Comment | Issue, marker: str) -> bool:
-    return post.user.login == repository.login and marker_of(post.body) == marker
+def issues_of_ark(repository: ConfiguredRepository, state: str = "all") -> Iterator[Issue]:
+    """Its recent digests and notices."""
+    for login in sorted({*repository.logins, WORKFLOWS}):
+        recent = islice(repository.github.issues_by(login, state), RECENT_OWN_ISSUES)
+        yield from (issue for issue in recent if is_arks(repository, issue, repository.id))
+
+
+def _surplus(
+    repository: ConfiguredRepository,
+    posts: Sequence[Posted],
+    kept: Posted | None,
+    sent: Post | None,
+) -> list[Posted]:
+    """Each ARK removes only its own. As a workflow it is sure only of what it has `sent`."""
+    own = (post for post in posts if post is not kept and post.user.login == repository.login)
+    is_app = repository.login != WORKFLOWS
+    return [post for post in own if is_app or (sent and _handle(post) == sent.result)]
 
 
 def _handle(post: Comment | Issue) -> int:

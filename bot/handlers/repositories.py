@@ -1,6 +1,6 @@
 """The repository and the issue that a job is about, under their current names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.config.repository import Config
 from bot.github import errors
@@ -27,6 +27,8 @@ class ConfiguredRepository:
     github: Repository
     config: Config
     login: str  # ARK's own
+    former_logins: frozenset[str]  # of the Apps that this database belonged to before
+    _triagers: dict[str, bool] = field(default_factory=dict)
 
     @property
     def id(self) -> int:
@@ -36,6 +38,15 @@ class ConfiguredRepository:
     def language(self) -> Language:
         """For posts that answer no report."""
         return "en" if self.config.language == "auto" else self.config.language
+
+    @property
+    def logins(self) -> frozenset[str]:
+        return self.former_logins | {self.login}
+
+    def may_triage(self, login: str) -> bool:
+        if login not in self._triagers:
+            self._triagers[login] = self.github.may_triage(login)
+        return self._triagers[login]
 
 
 class Repositories:
@@ -57,7 +68,9 @@ class Repositories:
                 raise
         place = Place(asked.installation_id, asked.repository_id, github.full_name)
         config = refresh_config(self._store, place, self._remember(place, known), github)
-        return ConfiguredRepository(place, github, config, self._access.login)
+        return ConfiguredRepository(
+            place, github, config, self._access.login, self._access.former_logins
+        )
 
     def issue_of(self, job: Job) -> tuple[ConfiguredRepository, Issue] | None:
         """None if the issue is no longer there, in which case it is being forgotten."""

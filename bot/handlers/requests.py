@@ -1,70 +1,81 @@
-"""What a comment's commands amount to, given who typed them. Pure, like `decisions`."""
+"""What a comment's commands amount to, given who typed them."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from bot.github.commands import COMMANDS, Command
 from classifiers.digest.week import Week
-from classifiers.patterns import PATTERNS
+from classifiers.patterns import Pattern
 from classifiers.values import Language, Verdict
 from templates import replies
 
-FOR_MAINTAINERS = frozenset({"confirm", "dismiss", "set", "digest"})
+FOR_THE_REPORTER_TOO = ("diagnose", "related")
+VERDICTS: dict[str, Verdict] = {"confirm": "confirmed", "dismiss": "dismissed"}
 
 
 @dataclass
 class Request:
     diagnose: bool = False
+    related: bool = False
     verdict: Verdict | None = None
     patterns: tuple[str, ...] = ()  # from `set`; otherwise the verdict is on what ARK found
+    answer: Verdict | None = None  # the reporter's, on the check
     digest: bool = False
     week: Week | None = None
+    backlog: bool = False
     help: bool = False
     hint: str | None = None  # at most one, for the first thing that was wrong
 
     @property
+    def is_about_the_issue(self) -> bool:
+        return bool(self.diagnose or self.related or self.verdict or self.answer)
+
+    @property
     def understood(self) -> bool:
-        return self.diagnose or self.digest or self.help or self.verdict is not None
-
-
-def needs_permission_check(commands: Sequence[Command], *, is_reporter: bool) -> bool:
-    names = {command.name for command in commands}
-    return bool(names & FOR_MAINTAINERS) or ("diagnose" in names and not is_reporter)
+        return self.is_about_the_issue or self.digest or self.backlog or self.help
 
 
 def interpret(
-    commands: Sequence[Command], language: Language, *, is_reporter: bool, may_triage: bool
+    commands: Sequence[Command],
+    language: Language,
+    taxonomy: Mapping[str, Pattern],
+    *,
+    is_reporter: bool,
+    may_triage: Callable[[], bool],
 ) -> Request:
+    """`may_triage` costs a call, so it is asked only where it matters."""
     request = Request()
     for command in commands:
-        if command.name not in COMMANDS:
-            hint = replies.render_unknown_command(language, _closest(command.name, COMMANDS))
-        elif not may_triage and needs_permission_check([command], is_reporter=is_reporter):
-            hint = replies.render_not_allowed(language, command.name)
+        name, hint = command.name, None
+        if name not in COMMANDS:
+            hint = replies.render_unknown_command(language, _closest(name, COMMANDS))
+        elif name == "help" or (is_reporter and name in FOR_THE_REPORTER_TOO) or may_triage():
+            hint = _add(request, command, language, taxonomy)
+        elif is_reporter and name in VERDICTS:
+            request.answer = VERDICTS[name]
         else:
-            hint = _add(request, command, language)
+            reporter_may = name in FOR_THE_REPORTER_TOO or name in VERDICTS
+            hint = replies.render_not_allowed(language, name, reporter_may=reporter_may)
         request.hint = request.hint or hint
     return request
 
 
-def _add(request: Request, command: Command, language: Language) -> str:
-    """Returns a hint if the command's arguments are wrong, and nothing otherwise."""
+def _add(
+    request: Request, command: Command, language: Language, taxonomy: Mapping[str, Pattern]
+) -> str | None:
+    """Returns a hint if the command's arguments are wrong."""
     match command.name:
-        case "diagnose":
-            request.diagnose = True
-        case "help":
-            request.help = True
         case "confirm":
             request.verdict = "confirmed"
         case "dismiss":
             request.verdict, request.patterns = "dismissed", ()
         case "set":
-            unknown = [word for word in command.arguments if word not in PATTERNS]
+            unknown = [word for word in command.arguments if word not in taxonomy]
             if unknown or not command.arguments:
-                guess = _closest("-".join(unknown[:2]), PATTERNS) if unknown else None
-                return replies.render_unknown_pattern(language, guess)
+                guess = _closest("-".join(unknown[:2]), taxonomy) if unknown else None
+                return replies.render_unknown_pattern(language, guess, taxonomy)
             request.verdict = "confirmed"
             request.patterns = tuple(dict.fromkeys(command.arguments))
         case "digest":
@@ -75,7 +86,9 @@ def _add(request: Request, command: Command, language: Language) -> str:
             except ValueError:
                 return replies.render_bad_week(language)
             request.digest = True
-    return ""
+        case without_arguments:
+            setattr(request, without_arguments, True)
+    return None
 
 
 def _closest(word: str, choices: Collection[str]) -> str | None:

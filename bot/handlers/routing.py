@@ -6,6 +6,7 @@ A job's handler does the work, and asks for the services that it needs by its pa
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from inspect import signature
 from typing import Any, TypeVar, get_type_hints
 
 from bot.config.timing import Timing
@@ -66,12 +67,15 @@ class Router:
         services = dict(given)
 
         def needs(function: Callable[..., object]) -> dict[str, object]:
-            types = get_type_hints(function)
-            return {n: service(t) for n, t in types.items() if n != "return" and t is not Job}
+            parameters = signature(function, eval_str=True).parameters.values()
+            required = (one for one in parameters if one.default is one.empty)
+            return {
+                one.name: service(one.annotation) for one in required if one.annotation is not Job
+            }
 
         def service(kind: Any) -> object:
             if kind not in services:
-                services[kind] = kind(**needs(kind.__init__))
+                services[kind] = kind(**needs(kind))
             return services[kind]
 
         return {kind: partial(handler, **needs(handler)) for kind, handler in self._jobs.items()}

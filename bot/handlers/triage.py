@@ -1,147 +1,150 @@
-"""One issue's way forward: read and decide, which changes nothing, then save and write."""
+"""Carries out a plan: the verdict, the index, the comment and the labels. Safe to repeat."""
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+import structlog
 
 from bot import metrics
-from bot.analysis.decisions import Occasion, Situation, Writes, comment_text, decide, may_review
-from bot.analysis.examination import Examiner, assess, with_findings
-from bot.analysis.gathering import gather
-from bot.config.settings import Settings
+from bot.analysis.decisions import CommentKind, comment_text
+from bot.analysis.labels import LabelChanges
+from bot.analysis.lookups import MAX_CALLS, look_up
+from bot.config.repository import Config
 from bot.github import errors, markers
-from bot.github.models import Comment, Issue
-from bot.handlers.posting import Conversation, Poster
+from bot.github.models import Comment
+from bot.handlers.hearing import foremost
+from bot.handlers.planning import Plan
+from bot.handlers.posting import Poster
 from bot.handlers.repositories import ConfiguredRepository
-from bot.index.indexing import Indexer, case_of, text_hash
+from bot.index.indexing import text_hash
 from bot.jobs import kinds
+from bot.store.lookups import LookupStore
 from bot.store.store import Store
-from bot.store.threads import Thread
-from classifiers.text.document import Document
-from classifiers.values import Case, Examination, LabelState, Tracker
+from classifiers.values import Examination, LabelState
 
-MAX_ASKING_COMMENTS = 10
 PASSING_PROBLEMS = ("unreachable", "timed-out")
 
+log = structlog.get_logger()
 
-@dataclass(frozen=True)
-class Plan:
-    situation: Situation
-    thread: Thread
-    tracker: Tracker
-    document: Document
-    examination: Examination
-    case: Case
-    existing: Comment | None
 
-    @property
-    def writes(self) -> Writes:
-        return decide(self.situation, self.examination)
+def hourly_cap(config: Config, *, for_backlog: bool = False) -> int:
+    """A cap of no comments leaves labels the default. The backlog leaves new issues a quarter."""
+    cap = config.max_comments_per_hour or Config().max_comments_per_hour
+    return cap - cap // 4 if for_backlog else cap
 
 
 class Triage:
-    def __init__(
-        self, settings: Settings, store: Store, examiner: Examiner, indexer: Indexer, poster: Poster
-    ) -> None:
-        self._settings = settings
+    def __init__(self, store: Store, poster: Poster, max_lookups: int = MAX_CALLS) -> None:
         self._store = store
-        self._examiner = examiner
-        self._indexer = indexer
         self._poster = poster
+        self._max_lookups = max_lookups
 
-    def note_asking(self, repository: ConfiguredRepository, issue: Issue, comment_id: int) -> None:
-        """From now on that comment's logs are read too, and `possible` findings are shown."""
-        thread = self._store.threads.get(repository.id, [issue.number]).get(issue.number, Thread())
-        asking = sorted({*thread.asking_comments, comment_id})[-MAX_ASKING_COMMENTS:]
-        thread = replace(thread, asking_comments=tuple(asking))
-        self._store.threads.save(repository.id, issue.number, thread)
-
-    def plan(
-        self,
-        repository: ConfiguredRepository,
-        issue: Issue,
-        conversation: Conversation,
-        occasion: Occasion,
-        *,
-        with_ruling: bool = True,
-    ) -> Plan:
-        store, number = self._store, issue.number
-        thread = store.threads.get(repository.id, [number]).get(number, Thread())
-        ruling = store.verdicts.get(repository.id, number) if with_ruling else None
-        existing = self._poster.find_comment(repository, conversation, markers.DIAGNOSIS)
-        asking = thread.asking_comments
-        situation = Situation(
-            issue, repository.config, occasion, ruling, bool(asking), bool(existing), thread.labels
-        )
-        gathered = gather(repository.github, issue, conversation.comments, self._settings, asking)
-        closing = self._indexer.closings(repository.id, repository.github, [issue]).get(number)
-        case = case_of(issue, closing)
-        assessment = assess(gathered.report, gathered.log_problems, truncated=gathered.truncated)
-        examination = self._examiner.examine(
-            assessment,
-            config=repository.config,
-            history=store.cases.history(repository.id),
-            case=case,
-            asked=situation.was_asked,
-            review=may_review(situation),
-            ruling=ruling,
-            repository_id=repository.id,
-        )
-        case = with_findings(case, examination, ruling)
-        return Plan(
-            situation, thread, gathered.tracker, assessment.document, examination, case, existing
+    def looked_up(self, repository: ConfiguredRepository, plan: Plan) -> Examination:
+        """With where to look and the releases of fixes. They cost calls, so only to be shown."""
+        if not repository.config.read_code:
+            return plan.examination
+        return look_up(
+            plan.examination,
+            plan.read.document,
+            repository.github,
+            plan.tracker,
+            opened_at=plan.situation.issue.created_at,
+            memory=LookupStore(self._store.database, repository.id),
+            max_calls=self._max_lookups,
         )
 
     def carry_out(self, repository: ConfiguredRepository, plan: Plan) -> Comment | None:
-        """Brings the index, the comment and the labels up to date, and returns the comment."""
-        issue, comment, writes = plan.situation.issue, plan.existing, plan.writes
+        """Returns the diagnosis, if there is one."""
+        issue, comment = plan.situation.issue, plan.existing
+        self._save_what_was_heard(repository, plan)
         if self._lost_with_a_log(repository, plan):
             return comment
         for finding in plan.examination.diagnosis.findings:
             metrics.FINDINGS.labels(finding.pattern, finding.level).inc()
-        self._store.threads.save(repository.id, issue.number, plan.thread)
-        self._store.cases.save(repository.id, [(plan.case, plan.document)])
-        is_capped = not comment and plan.situation.occasion == "speak"
-        if writes.comment and (not is_capped or self._within_cap(repository, issue)):
-            body = comment_text(writes.comment, plan.examination, plan.tracker)
-            comment = self._poster.write_comment(
-                repository, issue.number, markers.DIAGNOSIS, body, comment
-            )
-        self._label(repository, plan, writes)
+        self._store.cases.save(repository.id, [(plan.case, plan.reported.document)])
+
+        if plan.writes.volunteered and not self._within_cap(repository, plan):
+            plan = replace(plan, situation=replace(plan.situation, occasion="refresh"))
+        writes, labels = plan.writes, plan.thread.labels
+        with suppress(errors.Archived):  # read-only for good, so it is only indexed
+            self._poster.remove_surplus(repository, plan.conversation, markers.DIAGNOSIS, comment)
+            if writes.comment:
+                comment = self._comment(repository, plan, writes.comment)
+            labels = self._label(repository, plan, writes.labels)
         # Last, so that a sync takes the issue up again if this run never got here.
-        done = replace(plan.thread, labels=writes.labels, text_hash=text_hash(issue))
+        done = replace(plan.thread, labels=labels, text_hash=text_hash(issue))
         self._store.threads.save(repository.id, issue.number, done)
         return comment
 
+    def _save_what_was_heard(self, repository: ConfiguredRepository, plan: Plan) -> None:
+        number, ruling = plan.case.number, plan.situation.ruling
+        for comment in plan.conversation.comments:
+            if ruling and comment.id == ruling.comment_id:
+                document, given_at = plan.read.document, comment.created_at
+                self._store.verdicts.record(repository.id, number, ruling, document, given_at)
+        self._store.threads.save(repository.id, number, plan.thread)
+
     def _lost_with_a_log(self, repository: ConfiguredRepository, plan: Plan) -> bool:
         """A finding is not withdrawn because its log has expired or is out of reach today."""
-        issue = plan.situation.issue
+        issue, answer = plan.situation.issue, plan.thread.answer
         reasons = {problem.reason for problem in plan.examination.log_problems}
         expired = "not-found" in reasons and plan.thread.text_hash == text_hash(issue)
         is_missing = expired or reasons.intersection(PASSING_PROBLEMS)
         if not is_missing or not plan.existing or plan.situation.ruling:
             return False
         before = self._store.cases.get(repository.id, [issue.number]).get(issue.number)
-        return bool(before and set(before.patterns) - set(plan.case.patterns))
+        note = markers.note_of(plan.existing.body)
+        shown = note.about if note else before.patterns if before else ()
+        found = {finding.pattern for finding in plan.examination.diagnosis.findings}
+        was_likely = set(before.patterns if before else ()) - set(answer.patterns if answer else ())
+        return bool(set(shown) - found or was_likely - set(plan.case.patterns))
 
-    def _within_cap(self, repository: ConfiguredRepository, issue: Issue) -> bool:
+    def _within_cap(self, repository: ConfiguredRepository, plan: Plan) -> bool:
         """Past the hourly cap nothing is dropped: the issue is taken up again later."""
-        cap = repository.config.max_comments_per_hour
-        free_at = self._store.threads.reserve_unasked_comment(repository.id, issue.number, cap)
+        issue, for_backlog = plan.situation.issue, plan.situation.occasion == "label"
+        cap = hourly_cap(repository.config, for_backlog=for_backlog)
+        free_at = self._store.threads.reserve_unasked_write(repository.id, issue.number, cap)
         if free_at:
-            again = kinds.issue(repository.place, issue.number, "speak", issue.id)
+            reach: kinds.Reach = "label" if for_backlog else "speak"
+            again = kinds.issue(repository.place, issue.number, reach, issue.id)
             self._store.jobs.add(replace(again, due_at=free_at.timestamp() + 1))
         return free_at is None
 
-    def _label(self, repository: ConfiguredRepository, plan: Plan, writes: Writes) -> None:
-        number = plan.case.number
-        if names := writes.add_labels + writes.remove_labels:
+    def _comment(self, repository: ConfiguredRepository, plan: Plan, kind: CommentKind) -> Comment:
+        issue, answer, diagnosis = (
+            plan.situation.issue,
+            plan.thread.answer,
+            plan.examination.diagnosis,
+        )
+        note = markers.Note(
+            on=issue.id, about=foremost(diagnosis) if kind in ("unasked", "answer") else ()
+        )
+        if answer and kind != "dismissal":
+            note = replace(note, answered=answer.patterns, answered_in=answer.comment_id)
+        withdraws = kind in ("retraction", "dismissal")
+        body = comment_text(
+            kind, plan.examination if withdraws else self.looked_up(repository, plan), plan.tracker
+        )
+        return self._poster.write_comment(
+            repository, issue.number, markers.DIAGNOSIS, body, note, plan.existing
+        )
+
+    def _label(
+        self, repository: ConfiguredRepository, plan: Plan, changes: LabelChanges
+    ) -> Mapping[str, LabelState]:
+        number, memory = plan.case.number, dict(changes.memory)
+        if names := changes.add + changes.remove:
             # Until the calls are through, a label that is missing was not removed by a person.
-            changing: Mapping[str, LabelState] = dict.fromkeys(names, "changing")
-            thread = replace(plan.thread, labels={**writes.labels, **changing})
-            self._store.threads.save(repository.id, number, thread)
-        if writes.add_labels:
-            repository.github.add_labels(number, writes.add_labels)
-        for name in writes.remove_labels:
+            changing = replace(plan.thread, labels=memory | dict.fromkeys(names, "changing"))
+            self._store.threads.save(repository.id, number, changing)
+        for name in changes.add:
+            try:
+                repository.github.add_labels(number, [name])
+            except errors.Invalid as refusal:
+                log.warning("label refused", label=name, error=str(refusal))
+                memory[name] = "refused"
+        for name in changes.remove:
             with suppress(errors.NotFound):
                 repository.github.remove_label(number, name)
+        return memory

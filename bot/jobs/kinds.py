@@ -27,8 +27,8 @@ HISTORY = Queue("history", workers=2, turns_by="installation_id", at_once=1)
 UPKEEP = Queue("upkeep", workers=3, turns_by="lane", at_once=1)
 QUEUES = {queue.name: queue for queue in (ISSUES, COMMANDS, HISTORY, UPKEEP)}
 
-# What an issue's job may do: speak up, only keep true what ARK has said, or only index.
-Reach = Literal["speak", "refresh", "index"]
+# What an issue's job may do: speak up, keep true what ARK has said, label too, or only index.
+Reach = Literal["speak", "refresh", "label", "index"]
 AppWork = Literal["deliveries", "installations", "digests", "prune", "second-chances"]
 
 

@@ -10,14 +10,14 @@ from typing import TypeVar
 
 from bot.analysis.examination import Examiner
 from bot.config.credentials import Credentials
-from bot.config.parsing import ConfigError
+from bot.config.parsing import ConfigError, combine
 from bot.config.settings import Settings
 from bot.config.timing import MINUTE
 from bot.errors import UserError
 from bot.github import errors
 from bot.github.app import App
 from bot.github.repository import Repository
-from bot.handlers.configuration import fetch_config, stored_config
+from bot.handlers.configuration import fetch_files, stored_config
 from bot.index.indexing import Indexer
 from bot.index.syncing import Sync, sync_lock
 from bot.offline.from_github import open_repository
@@ -49,7 +49,7 @@ def backfill_repository(
             known = store.repositories.remember(identity.id, identity.full_name, installation_id)
             config = stored_config(known)
             with suppress(ConfigError, errors.Forbidden):
-                config = fetch_config(github)
+                config = combine(*fetch_files(github))
             if again:
                 store.repositories.update(
                     known.id, synced_at=None, sync_cursor=None, sync_started_at=None

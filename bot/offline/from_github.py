@@ -16,13 +16,13 @@ from bot.github.models import FULL_NAME, Issue
 from bot.github.repository import Repository
 from bot.github.resolutions import resolutions
 from classifiers.text.document import Document
-from classifiers.values import Examination, Tracker
+from classifiers.values import Examination
 
 ISSUE_PATH = re.compile(r"/([^/]+/[^/]+)/issues/(\d{1,18})/?(?:[?#].*)?")
 
 
-def read_issue(url: str, settings: Settings) -> tuple[Issue, Gathered]:
-    """The issue at `url`, with its reporter's comments and its logs."""
+def read_issue(url: str, settings: Settings) -> Gathered:
+    """The issue at `url`, with its whole thread and its logs."""
     home = settings.github_web_url
     address = url.replace("://www.", "://", 1)
     for known in (home, "https://github.com"):
@@ -37,12 +37,14 @@ def read_issue(url: str, settings: Settings) -> tuple[Issue, Gathered]:
         issue = repository.issue(int(match[2]))
         if issue.pull_request:
             raise UserError(f"{url} is a pull request. ARK diagnoses issues.")
-        return issue, gather(repository, issue, repository.comments(issue.number), settings)
+        comments = repository.comments(issue.number)
+        return gather(repository, issue, comments, settings, whole_thread=True)
 
 
 def with_code_links(
-    examination: Examination, document: Document, issue: Issue, tracker: Tracker, settings: Settings
+    examination: Examination, document: Document, gathered: Gathered, settings: Settings
 ) -> Examination:
+    issue, tracker = gathered.issue, gathered.tracker
     with open_repository(tracker.full_name, settings) as repository:
         return look_up(examination, document, repository, tracker, opened_at=issue.created_at)
 

@@ -22,11 +22,13 @@ class KnownRepository:
     sync_started_at: datetime | None
     sync_cursor: str | None
     digest_week: str | None
+    config_files: list[str] | None = None
 
 
 class Changes(TypedDict, total=False):
     watched_since: datetime
     config: dict[str, Any] | None
+    config_files: list[str] | None
     config_problems: list[Any] | None
     synced_at: datetime | None
     sync_started_at: datetime | None

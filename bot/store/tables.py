@@ -92,6 +92,7 @@ repositories = Table(
     Column("full_name", Text, nullable=False),
     Column("watched_since", UtcTime),
     Column("config", JSON(none_as_null=True)),  # the last good one
+    Column("config_files", JSON(none_as_null=True)),  # that it came from
     Column("config_problems", JSON(none_as_null=True)),  # those of the current file
     Column("synced_at", UtcTime),  # the index holds every change before this
     Column("sync_started_at", UtcTime),
@@ -125,6 +126,9 @@ threads = Table(
     Column("unasked_comment_at", UtcTime),
     Column("asking_comments", JSON, nullable=False, server_default="[]"),
     Column("labels", JSON, nullable=False, server_default="{}"),
+    Column("heard_through", BigInteger, nullable=False, server_default="0"),
+    Column("answer", JSON(none_as_null=True)),
+    Column("diagnosis_deleted", Boolean, nullable=False, server_default=false()),
     Index("threads_unasked", "repository_id", "unasked_comment_at"),
 )
 

@@ -1,16 +1,19 @@
 """What ARK remembers of an issue's thread: who asked, which labels it set, when it spoke."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
 
+from pydantic import TypeAdapter
 from sqlalchemy import delete, func, select, update
 
 from bot.store.database import Database
 from bot.store.tables import commands, repositories, threads
+from classifiers.corrections import Ruling
 from classifiers.values import LabelState
 
 HOUR = timedelta(hours=1)
+_ANSWER: TypeAdapter[Ruling | None] = TypeAdapter(Ruling | None)
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,9 @@ class Thread:
     text_hash: str | None = None
     asking_comments: tuple[int, ...] = ()
     labels: Mapping[str, LabelState] = field(default_factory=dict)
+    heard_through: int = 0  # the last comment that was searched for commands
+    answer: Ruling | None = None  # the reporter's, on the check
+    diagnosis_deleted: bool = False
 
 
 class ThreadStore:
@@ -30,13 +36,20 @@ class ThreadStore:
         )
         with self._database.engine.connect() as connection:
             return {
-                row.number: Thread(row.text_hash, tuple(row.asking_comments), row.labels)
+                row.number: Thread(
+                    row.text_hash,
+                    tuple(row.asking_comments),
+                    row.labels,
+                    row.heard_through,
+                    _ANSWER.validate_python(row.answer),
+                    row.diagnosis_deleted,
+                )
                 for row in connection.execute(query)
             }
 
     def save(self, repository_id: int, number: int, thread: Thread) -> None:
         key = {"repository_id": repository_id, "number": number}
-        self._database.upsert(threads, key, vars(thread))
+        self._database.upsert(threads, key, asdict(thread))
 
     def mark_unexamined(self, repository_id: int, number: int) -> None:
         this_thread = update(threads).where(
@@ -45,7 +58,7 @@ class ThreadStore:
         with self._database.engine.begin() as connection:
             connection.execute(this_thread.values(text_hash=None))
 
-    def reserve_unasked_comment(self, repository_id: int, number: int, cap: int) -> datetime | None:
+    def reserve_unasked_write(self, repository_id: int, number: int, cap: int) -> datetime | None:
         """Takes one of the hour's `cap` places, or says when the next one comes free."""
         now = datetime.now(UTC)
         here, at = threads.c.repository_id == repository_id, threads.c.unasked_comment_at

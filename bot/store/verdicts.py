@@ -26,22 +26,27 @@ class VerdictStore:
         self._database = database
 
     def get(self, repository_id: int, number: int) -> Ruling | None:
-        query = select(verdicts.c.verdict, verdicts.c.patterns).where(
+        query = select(verdicts.c.verdict, verdicts.c.patterns, verdicts.c.comment_id).where(
             verdicts.c.repository_id == repository_id, verdicts.c.number == number
         )
         with self._database.engine.connect() as connection:
             row = connection.execute(query).first()
-        return Ruling(row.verdict, tuple(row.patterns)) if row else None
+        return Ruling(row.verdict, tuple(row.patterns), row.comment_id) if row else None
 
     def record(
-        self, repository_id: int, number: int, ruling: Ruling, comment_id: int, report: Report
+        self,
+        repository_id: int,
+        number: int,
+        ruling: Ruling,
+        report: Report,
+        given_at: datetime | None = None,
     ) -> None:
         """The verdict of the latest comment stands, in whatever order they were delivered."""
         values = {
             "verdict": ruling.verdict,
             "patterns": ruling.patterns,
-            "comment_id": comment_id,
-            "given_at": datetime.now(UTC),
+            "comment_id": ruling.comment_id,
+            "given_at": given_at or datetime.now(UTC),
             "title": report.title,
             "body": "\n\n".join((report.body, *report.comments)),
         }
@@ -51,7 +56,7 @@ class VerdictStore:
             .on_conflict_do_update(
                 index_elements=["repository_id", "number"],
                 set_=values,
-                where=verdicts.c.comment_id <= comment_id,
+                where=verdicts.c.comment_id < ruling.comment_id,
             )
         )
         with self._database.engine.begin() as connection:

@@ -109,3 +109,69 @@ def test_a_first_file_that_is_broken_means_nothing_unasked(github, repo, ark, pa
     number = github.open_issue(repo, *STALE_LOCK)
     ark.settle()
     assert outcome(github, repo, number) == (0, ["hazard: state-lifecycle"])
+
+
+TEAM_PATTERN = """
+patterns:
+  shard-drift:
+    name: shard drift
+    family: retry-storm
+    signatures: ["E7731: shard map is behind"]
+    check: Ask the quartermaster.
+"""
+
+
+def test_the_owners_file_gives_defaults_and_is_named_when_broken(github, repo, ark):
+    owners = github.add_repository("acme/.github", None, config="mode: label\nlanguage: zh")
+    repo.config = "labels: {stale-lock: locks}"
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    assert outcome(github, repo, number) == (0, ["locks"])
+    assert "acme/.github/.github/ark.yml, then .github/ark.yml" in ark.command("doctor").stdout
+
+    github.faults.fail("GET", "/repos/acme/.github", status=503, times=2)
+    owners.config = "mode: lable"
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    assert outcome(github, repo, number) == (0, ["locks"])
+    assert "acme/.github/.github/ark.yml" in github.ark_issues(repo)[0]["title"]
+
+
+def test_the_owners_file_is_no_fallback_for_a_first_broken_one(github, repo, ark):
+    github.add_repository("acme/.github", None, config="language: en")
+    github.open_issue(repo, *HARMLESS)
+    ark.settle()
+    repo.config = "mode: lable"
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    assert outcome(github, repo, number) == (0, [])
+
+
+def test_a_teams_pattern_can_be_set_and_its_verdict_outlives_it(github, repo, ark):
+    repo.config = TEAM_PATTERN
+    number = github.open_issue(repo, *HARMLESS)
+    github.comment(repo, number, "/ark set shard-drift\n/ark help", author="maintainer")
+    ark.settle()
+    diagnosis, help_text = github.ark_comments(repo, number)
+    assert "quartermaster" in diagnosis["body"]
+    assert "shard-drift" in help_text["body"]
+
+    for config, labels in ((None, []), (TEAM_PATTERN, ["hazard: retry-storm"])):
+        repo.config = config
+        github.edit_issue(repo, number)
+        ark.settle()
+        assert repo.labels(number) == labels
+        assert "dismissed" not in diagnosis["body"]
+
+
+def test_a_private_pattern_leaves_the_comments_of_a_repository_made_public(github, repo, ark):
+    github.add_repository("acme/.github", private=True, config=TEAM_PATTERN)
+    repo.private = True
+    number = github.open_issue(repo, "Writes fail", "It says E7731: shard map is behind")
+    ark.settle()
+    [diagnosis] = github.ark_comments(repo, number)
+    assert "quartermaster" in diagnosis["body"]
+    github.change_repository(repo, "publicized")
+    ark.settle()
+    assert "quartermaster" not in diagnosis["body"]
+    assert "shard-drift" not in diagnosis["body"]

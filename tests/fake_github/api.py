@@ -327,6 +327,7 @@ async def react(request):
     repo, comment = comment_of(request)
     content = (await request.json())["content"]
     repo.reactions.setdefault(comment["id"], set()).add(content)
+    comment["reactions"][content] = 1
     return web.json_response({"content": content}, status=201)
 
 

@@ -1,5 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -132,7 +133,7 @@ def test_the_hourly_cap_holds_under_concurrency(store):
         store.threads.save(PLACE.repository_id, number, Thread())
 
     def reserve(number):
-        return store.threads.reserve_unasked_comment(PLACE.repository_id, number, 3)
+        return store.threads.reserve_unasked_write(PLACE.repository_id, number, 3)
 
     with ThreadPoolExecutor(8) as pool:
         refusals = list(pool.map(reserve, range(8)))
@@ -143,8 +144,8 @@ def test_the_hourly_cap_holds_under_concurrency(store):
 
 def test_an_older_verdict_does_not_replace_a_newer_one(store):
     newer = Ruling("confirmed", ("stale-lock",))
-    store.verdicts.record(PLACE.repository_id, 1, newer, 20, Report("t"))
-    store.verdicts.record(PLACE.repository_id, 1, Ruling("dismissed", ()), 10, Report("t"))
+    store.verdicts.record(PLACE.repository_id, 1, replace(newer, comment_id=20), Report("t"))
+    store.verdicts.record(PLACE.repository_id, 1, Ruling("dismissed", (), 10), Report("t"))
     assert store.verdicts.get(PLACE.repository_id, 1) == newer
 
 
