@@ -9,7 +9,6 @@ _LONGEST_LISTING = 200_000  # characters; a longer text is a log
 _SIGN = re.compile(r"PID|RESTARTS|CONTAINER ID|↺|<defunct>|\.exe |pgrep|COUNT|IPv[46]|│|:\d\d[:. ]")
 _HEADER = re.compile(r"\bP?PID\b.*\b(?:COMMAND|CMD|COMM|ARGS)\b|^COMMAND +PID\b")
 _WIDE_HEADER = re.compile(r"  (?:RESTARTS|COUNT)  |^CONTAINER ID  |│ (?:↺|restart) ")
-_COLUMN_GAP = re.compile(r"\d  | \d+ \d| <defunct>|\.exe ")
 _WIDE_GAP = re.compile(r" *│ *| {2,}|\t")
 _COLUMNS = {
     "CMD": "COMMAND", "COMM": "COMMAND", "ARGS": "COMMAND", "S": "STAT", "STATE": "STAT",
@@ -56,7 +55,7 @@ def read_rows(text: str, first_line: int = 1) -> Iterator[Row]:
             header = [_COLUMNS.get(name, name) for name in names]
         elif "pgrep" in line:
             header, wide = ["PID", "COMMAND"], False
-        elif cells := (_COLUMN_GAP.search(line) and _bare(line)) or _under(header, line, wide):
+        elif cells := _bare(line) or _under(header, line, wide):
             yield Row(number, line, cells)
 
 

@@ -77,6 +77,12 @@ def test_loose_words_say_nothing_in_a_long_report():
     assert find_in_logs(Report(report.title, story + body)) == ()
 
 
+def test_rows_that_went_through_grep_are_all_counted():
+    rows = "".join(f"  {n} ?        S  0:00 go run /tmp/build{n}/main.go\n" for n in (280, 4859, 9))
+    (finding,) = find_in_logs(Report("Tests leave processes behind", f"```\n{rows}```"))
+    assert finding.evidence[0].observation == Observation("piled-up-processes", 3, "go")
+
+
 def test_an_attached_listing_is_read():
     rows = "".join(f"app {pid} 0.0 0.0 0 0 ? Z 09:00 0:00 [git] <defunct>\n" for pid in (4, 5, 6))
     (finding,) = find_in_logs(Report("Cannot fork", logs=(Log("ps.txt", rows),)))
