@@ -1,6 +1,6 @@
-"""Measures redaction and log evidence: large logs, and what they say about real trackers.
+"""Measures reading and log evidence: large logs, and what they say about real trackers.
 
-    python benchmarks/logs.py [--megabytes 25] [--data ../shared/data]
+    python benchmarks/logs.py [--megabytes 25] [--data FOLDER]
 
 Times are CPU times. Memory is the rise of the peak resident size, read from /proc (Linux).
 """
@@ -23,7 +23,7 @@ from classifiers.text.document import read
 from classifiers.values import Log, Report
 
 CHANCE = random.Random(0)
-LABELLED = "mined.jsonl.gz"
+LABELLED = ("mined.jsonl.gz", "mined-modern.jsonl.gz", "openclaw.jsonl.gz")
 TRACKERS = ("trackers/go.jsonl.gz", "trackers/hdfs.jsonl.gz", "trackers/yarn.jsonl.gz")
 
 
@@ -122,11 +122,12 @@ def measure_reports(path: Path) -> None:
         redacting += halfway - started
         detecting += time.process_time() - halfway
         for finding in findings:
-            right = finding.pattern in record.get("patterns", []) + record.get("maybe", [])
-            verdict = "" if "patterns" not in record else " right" if right else " wrong"
+            verdict = " wrong" if "patterns" in record else ""
+            if finding.pattern in record.get("patterns", []) + record.get("maybe", []):
+                verdict = " right" if finding.pattern in record["patterns"] else " doubtful"
             tally[finding.level + verdict] += 1
     print(
-        f"{path.name:16} {len(records):6} reports  read {redacting / len(records) * 1e3:.2f} ms"
+        f"{path.name:22} {len(records):6} reports  read {redacting / len(records) * 1e3:.2f} ms"
         f"  detect {detecting / len(records) * 1e3:.2f} ms  {dict(tally)}"
     )
 
@@ -134,14 +135,14 @@ def measure_reports(path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=float, default=25)
-    parser.add_argument("--data", type=Path, help="a folder with mined.jsonl.gz and trackers/")
+    parser.add_argument("--data", type=Path, help="a folder with labelled reports and trackers/")
     arguments = parser.parse_args()
     for name in LOGS:
         child = multiprocessing.Process(target=measure_log, args=(name, arguments.megabytes))
         child.start()
         child.join()
     if arguments.data:
-        for name in (LABELLED, *TRACKERS):
+        for name in (*LABELLED, *TRACKERS):
             measure_reports(arguments.data / name)
 
 
