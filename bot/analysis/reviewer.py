@@ -15,8 +15,8 @@ from bot.store.database import Database
 from bot.store.reviews import ForgetfulReviewStore, ReviewStore
 from classifiers.review.exam import longest_report
 from classifiers.review.prompt import ANSWER_SCHEMA, INSTRUCTIONS, Pick, Review, is_well_formed
-from classifiers.text.document import read
-from classifiers.values import Diagnosis, Report
+from classifiers.text.document import Document
+from classifiers.values import Diagnosis
 
 _FALLBACK = "The reviewer failed, so the built-in diagnosis stands. {problem}"
 _PICKS = TypeAdapter(list[Pick])
@@ -31,14 +31,14 @@ class Reviewer:
 
     def review(
         self,
-        document: Report,
+        document: Document,
         diagnosis: Diagnosis,
         *,
         repository_id: int | None = None,
         number: int | None = None,
     ) -> Diagnosis:
         """The reviewer's diagnosis, or `diagnosis` if it gives none."""
-        review = Review(read(document), diagnosis)
+        review = Review(document, diagnosis)
         content_hash = self._hash(review)
         if (cached := self._store.answer(content_hash)) is not None:
             return review.decide(_PICKS.validate_json(cached))

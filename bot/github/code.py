@@ -29,7 +29,7 @@ class Code:
 
     def commit(self, *, tag: str | None, until: datetime | None) -> str | None:
         """The tag's, or the default branch's newest at that time."""
-        which = {"sha": tag} if tag else {"until": until.isoformat()} if until else {}
+        which = {"sha": tag} if tag else {"until": f"{until:%Y-%m-%dT%H:%M:%SZ}"} if until else {}
         commits = self.repository.get("commits", per_page=1, **which)
         return str(commits[0]["sha"]) if commits else None
 

@@ -44,7 +44,7 @@ class Triage:
         """With where to look and the releases of fixes. They cost calls, so only to be shown."""
         if not repository.config.read_code:
             return plan.examination
-        return look_up(
+        examination = look_up(
             plan.examination,
             plan.read.document,
             repository.github,
@@ -53,6 +53,10 @@ class Triage:
             memory=LookupStore(self._store.database, repository.id),
             max_calls=self._max_lookups,
         )
+        if plan.case.recurrence_of and not any(one.recurrence for one in examination.related):
+            # Its version is older than the fix, so the digest must not say that it came back.
+            self._store.cases.update(repository.id, replace(plan.case, recurrence_of=None))
+        return examination
 
     def carry_out(self, repository: ConfiguredRepository, plan: Plan) -> Comment | None:
         """Returns the diagnosis, if there is one."""
