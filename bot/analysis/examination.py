@@ -52,12 +52,14 @@ class Examiner:
         self._reviewer = reviewer
 
     @classmethod
-    def from_settings(cls, settings: Settings, database: "Database | None" = None) -> Self:
+    def from_settings(
+        cls, settings: Settings, database: "Database | None" = None, *, cached: bool = True
+    ) -> Self:
         try:
             casebook = load_casebook(settings.casebook_path)
         except (OSError, ValueError) as error:
             raise UserError(f"ARK_CASEBOOK_PATH: {error}") from None
-        return cls(casebook, open_reviewer(settings, database))
+        return cls(casebook, open_reviewer(settings, database, cached=cached))
 
     def examine(
         self,
@@ -155,7 +157,9 @@ def with_findings(case: Case, examination: Examination, ruling: Ruling | None = 
     )
 
 
-def open_reviewer(settings: Settings, database: "Database | None") -> "Reviewer | None":
+def open_reviewer(
+    settings: Settings, database: "Database | None", *, cached: bool = True
+) -> "Reviewer | None":
     if not (settings.reviewer_url or settings.reviewer_model):
         return None
     if not (settings.reviewer_url and settings.reviewer_model):
@@ -167,7 +171,7 @@ def open_reviewer(settings: Settings, database: "Database | None") -> "Reviewer 
     from bot.analysis.reviewer import Reviewer
     from bot.store.database import open_database
 
-    if database is None:
+    if database is None and cached:
         cache = user_cache_path("ark", ensure_exists=True) / "reviews.db"
         database = open_database(f"sqlite:///{cache}")
     return Reviewer(settings, database)

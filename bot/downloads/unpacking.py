@@ -108,11 +108,13 @@ class _Bounded(io.BufferedIOBase):
 class Unpacker:
     """Collects the logs in one issue's files. A file's content tells its kind, never its name."""
 
-    def __init__(self, seconds_for_each: float = MAX_UNPACKING_SECONDS) -> None:
+    def __init__(
+        self, seconds_for_each: float = MAX_UNPACKING_SECONDS, chars: int | None = None
+    ) -> None:
         self.logs: list[Log] = []
         self._problems: list[LogProblem] = []
         self._seconds = seconds_for_each
-        self._issue_room = MAX_ISSUE_CHARS
+        self._issue_room = chars or MAX_ISSUE_CHARS
         self._file_room = 0
         self._members_left = 0
         self._deadline = 0.0
