@@ -96,7 +96,8 @@ def within(diagnosis: Diagnosis, taxonomy: Mapping[str, Pattern]) -> Diagnosis:
         if (pattern := taxonomy.get(finding.pattern))
     )
     scores = {pattern: diagnosis.scores.get(pattern, 0.0) for pattern in taxonomy}
-    return replace(diagnosis, findings=findings, scores=scores)
+    undefined = tuple(f.pattern for f in diagnosis.findings if f.pattern not in taxonomy)
+    return replace(diagnosis, findings=findings, scores=scores, undefined=undefined)
 
 
 def _add(diagnosis: Diagnosis, additions: Sequence[Finding]) -> Diagnosis:

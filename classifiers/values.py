@@ -153,6 +153,7 @@ class Diagnosis:
     decided_by: Literal["built-in", "reviewer", "maintainer"] = "built-in"
     leading: tuple[str, ...] = ()  # with no finding, the patterns that more evidence could show
     readable: bool = True  # False if the report is in a language that its judge cannot read
+    undefined: tuple[str, ...] = ()  # patterns of a stored verdict that are no longer defined
 
     def patterns(self, level: Level) -> tuple[str, ...]:
         return tuple(finding.pattern for finding in self.findings if finding.level == level)

@@ -73,6 +73,3 @@ class Links:
         if named is None or named["repository"] != repository:
             text = Markup(f"{code(repository, 140)} {text}")
         return linked(text, f"{_REDIRECT}/{repository}/{section}/{number}")
-
-
-same_thread = linked

@@ -20,7 +20,7 @@ _SHORTEST = 16  # bytes, which suits both languages; less is a label and no stat
 def clauses_of(sentence: str) -> Iterator[str]:
     """Each clause, and then its parts before and from a condition that ends it."""
     # Nothing is cut within brackets, code or quotation marks.
-    outline = _ASIDE.sub(lambda aside: "x" * len(aside[0]), sentence)
+    outline = _ASIDE.sub(lambda aside: "x" * len(aside[0]), sentence).replace("\n", " ")
     for start, end in _spans(outline):
         clause = _EDGES.sub("", sentence[start:end])
         if len(clause.encode(errors="replace")) >= _SHORTEST:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from classifiers.corrections import Ruling, obey_ruling, within
 from classifiers.patterns import PATTERNS, TeamAdvice
 from classifiers.values import (
     Case,
@@ -362,3 +363,12 @@ def test_a_teams_pattern_shows_its_own_check_fix_and_runbook():
 
 def test_a_teams_pattern_with_no_fix_folds_nothing():
     assert "<details>" not in render_comment(team_examination(TeamAdvice("drift", "Look.")))
+
+
+def test_a_confirmed_pattern_that_was_removed_does_not_read_as_dismissed():
+    confirmed = obey_ruling(Diagnosis((), {}), Ruling("confirmed", ("shard-drift",)))
+
+    text = render_comment(Examination(within(confirmed, PATTERNS)), asked=True)
+
+    assert "no longer defines" in text
+    assert "dismissed" not in text
