@@ -8,18 +8,17 @@ no duplicate link, state or date, and no finding, so its links here are those by
 
 import argparse
 import random
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-from related_data import Issue, older_half, read_tracker
+from related_data import Issue, newer_half, read_tracker
 from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from classifiers.related import MemoryHistory
-from classifiers.related.postings import Floats
-from classifiers.values import Case, Diagnosis, Related
+from classifiers.related.fingerprint import Floats
+from classifiers.values import Diagnosis, Related
 
 TRACKERS = ("hdfs", "go", "yarn", "activemq")
 DEPTHS = (1, 3, 10)
@@ -32,9 +31,8 @@ def replay(issues: Sequence[Issue]) -> dict[int, tuple[Related, ...]]:
     history, nothing = MemoryHistory(), Diagnosis((), {})
     found = {}
     for issue in issues:
-        number, report = issue.number, issue.report
-        found[number] = history.related(report, nothing, number=number, limit=max(DEPTHS))
-        history.add(Case(number, report.title), report)
+        found[issue.number] = history.related(issue.clues, nothing, issue.case, max(DEPTHS))
+        history.add(issue.case, issue.clues)
     return found
 
 
@@ -90,18 +88,16 @@ def main() -> None:
     held_out_links = []
     for name in options.tracker or TRACKERS:
         issues = read_tracker(options.data, name)
-        started = time.process_time()
         found = replay(issues)
-        milliseconds = 1000 * (time.process_time() - started) / len(issues)
         methods = {
             "BM25": baseline(issues, bm25),
             "TF-IDF": baseline(issues, tf_idf),
             "ARK": {number: [one.case.number for one in found[number]] for number in found},
         }
         print_recall(name, issues, methods)
-        held_out = [] if name == "hdfs" else issues
+        held_out: Sequence[Issue] = [] if name == "hdfs" else issues
         if name == "go":
-            held_out = issues[len(older_half(issues)) :]
+            held_out = newer_half(issues)
             print_recall("go, newer half", held_out, methods)
 
         shown = {number: [one for one in found[number] if one.shown] for number in found}
@@ -110,7 +106,7 @@ def main() -> None:
         )
         print(
             f"{name}: {sum(map(bool, shown.values()))} of {len(issues)} issues get a link, "
-            f"{caught} of them to a marked duplicate; {milliseconds:.1f} ms of CPU an issue\n"
+            f"{caught} of them to a marked duplicate\n"
         )
         by_number = {issue.number: issue for issue in issues}
         held_out_links += [

@@ -24,6 +24,9 @@ from sqlalchemy import delete, func, select
 from bot.store.cases import CaseStore
 from bot.store.database import open_database
 from bot.store.tables import repositories
+from classifiers.related import clues_of
+from classifiers.related.index import Entry
+from classifiers.text.document import read
 from classifiers.values import Case, Diagnosis, Finding, Report, Verdict
 
 LARGE = 175_000
@@ -35,7 +38,7 @@ DIAGNOSIS = Diagnosis((Finding("stale-lock", "likely", 0.9),), {})
 _LONG_WORD = re.compile(r"[A-Za-z]{9,}")
 
 
-def entry(reports: Sequence[Report], number: int) -> tuple[Case, Report]:
+def entry(reports: Sequence[Report], number: int) -> Entry:
     """Each pass over the reports spells long words anew, so that the vocabulary keeps growing."""
     copy, place = divmod(number, len(reports))
     report = reports[place]
@@ -44,7 +47,8 @@ def entry(reports: Sequence[Report], number: int) -> tuple[Case, Report]:
         report = Report(_LONG_WORD.sub(suffix, report.title), _LONG_WORD.sub(suffix, report.body))
     patterns = ("stale-lock",) if number % 50 == 0 else ()
     verdict: Verdict | None = None if number % 500 else "confirmed"
-    return Case(number, report.title, patterns=patterns, verdict=verdict), report
+    case = Case(number, report.title, patterns=patterns, verdict=verdict)
+    return Entry(case, clues_of(read(report)).fingerprint)
 
 
 def fill(url: str, data: Path) -> None:
@@ -69,7 +73,7 @@ def query_large(url: str, reports: Sequence[Report]) -> None:
     print_times("query", lambda i: examine(store, 0, reports[i]), QUERIES)
 
     def add_then_query(i: int) -> None:
-        other_replica.save(0, [(Case(LARGE + 1 + i, reports[i].title), reports[i])])
+        other_replica.save(0, [entry(reports, LARGE + 1 + i)])
         examine(store, 0, reports[i])
 
     def remove_then_query(i: int) -> None:
@@ -90,9 +94,11 @@ def query_many(url: str, reports: Sequence[Report]) -> None:
 
 
 def examine(store: CaseStore, repository_id: int, report: Report) -> None:
-    history = store.history(repository_id)
-    history.precedents(report, number=None)
-    if not history.related(report, DIAGNOSIS, number=None, limit=3):
+    history, clues = store.history(repository_id), clues_of(read(report))
+    case = Case(2 * LARGE, report.title)
+    history.precedents(clues, case)
+    history.group(clues, case)
+    if not history.related(clues, DIAGNOSIS, case):
         raise SystemExit("The store found nothing.")
 
 

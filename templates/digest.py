@@ -1,8 +1,13 @@
 """The weekly digest."""
 
+import math
+from collections.abc import Sequence
+from datetime import timedelta
+
 from markupsafe import Markup
 
-from classifiers.digest.figures import Digest, Week
+from classifiers.digest.figures import Digest
+from classifiers.digest.week import Week
 from classifiers.values import Case, Language, Tracker
 from templates.links import Links
 from templates.wording import Wording
@@ -16,20 +21,29 @@ def render_digest(
     digest: Digest, *, tracker: Tracker | None, language: Language
 ) -> tuple[str, str]:
     """The title and the body. Long lists are cut, and say by how much."""
-    say = Wording(language)
+    say = Wording(language, digest.taxonomy)
     for rows in (20, 10, 5, 2):
         body = say.page(
             "digest",
             digest=digest,
             rows=rows,
             colours=_COLOURS,
-            new={case.number for case in digest.new},
+            span=lambda cases: _span(cases, say),
             age=lambda case: _age(case, digest.week, say),
             link=Links(tracker, say),
         )
         if len(body) < _MAX_CHARACTERS:
             break
-    return str(say("digest.title", week=digest.week)), body
+    return str(say("digest.title", digest=digest)), body
+
+
+def _span(cases: Sequence[Case], say: Wording) -> Markup:
+    """The time within which they were all opened."""
+    opened = [case.created_at for case in cases if case.created_at]
+    hours = max(1, math.ceil((max(opened) - min(opened)) / timedelta(hours=1)))
+    if hours > 48:
+        return say("span.days", count=math.ceil(hours / 24))
+    return say("span.hours", count=hours)
 
 
 def _age(case: Case, week: Week, say: Wording) -> Markup | None:

@@ -12,10 +12,10 @@ from classifiers.casebook import Casebook, load_casebook
 from classifiers.corrections import Ruling
 from classifiers.diagnosis import diagnose
 from classifiers.explanation import explain
-from classifiers.related import History
+from classifiers.related import Clues, History, clues_of
 from classifiers.text.document import Document, read
 from classifiers.text.publishing import for_publication
-from classifiers.values import Case, Diagnosis, Evidence, Examination, LogProblem, Related, Report
+from classifiers.values import Case, Diagnosis, Evidence, Examination, LogProblem, Report
 
 if TYPE_CHECKING:
     from bot.analysis.reviewer import Reviewer
@@ -30,6 +30,7 @@ class Assessment:
 
     document: Document
     diagnosis: Diagnosis
+    clues: Clues
     log_problems: tuple[LogProblem, ...] = ()
     truncated: bool = False
     comment_urls: tuple[str | None, ...] = ()  # of the document's comments
@@ -42,7 +43,11 @@ def assess(
     """The costly part. It needs no history and no settings, so another process can do it."""
     document = read(report)
     return Assessment(
-        document, diagnose(document), tuple(log_problems), truncated or document.truncated
+        document,
+        diagnose(document),
+        clues_of(document),
+        tuple(log_problems),
+        truncated or document.truncated,
     )
 
 
@@ -76,7 +81,7 @@ class Examiner:
         repository_id: int | None = None,
     ) -> Examination:
         """Fit to be published. `case` is the report's own place in the `history`."""
-        document, diagnosis = assessment.document, assessment.diagnosis
+        document, diagnosis, clues = assessment.document, assessment.diagnosis, assessment.clues
         number = case.number if case else None
         candidate = review and config.reviewer and (asked or diagnosis.worth_review)
         if self._reviewer and candidate and not ruling:
@@ -84,7 +89,7 @@ class Examiner:
                 document, diagnosis, repository_id=repository_id, number=number
             )
         if history is not None:
-            precedents = history.precedents(document, number=number)
+            precedents = history.precedents(clues, case)
             diagnosis = corrections.follow_precedents(diagnosis, precedents)
         diagnosis = corrections.match_signatures(diagnosis, document, config.proofs)
         diagnosis = corrections.ignore_patterns(diagnosis, config.ignore_patterns)
@@ -94,18 +99,18 @@ class Examiner:
             diagnosis = corrections.note_answer(diagnosis, answer)
         diagnosis = corrections.within(diagnosis, config.taxonomy)
         diagnosis = _linked(explain(document, diagnosis, config.ignore_patterns), assessment)
-        found: tuple[Related, ...] = ()
-        if history is not None:
-            found = history.related(document, diagnosis, number=number, limit=related)
         examination = Examination(
             diagnosis,
-            related=tuple(_dated(one, case) for one in found),
-            cases=self._casebook.match(document, diagnosis),
+            related=history.related(clues, diagnosis, case, related) if history else (),
+            cases=self._casebook.match(document, clues, diagnosis),
             log_problems=assessment.log_problems,
             language=document.language if config.language == "auto" else config.language,
             truncated=assessment.truncated,
             taxonomy=config.taxonomy,
         )
+        if history and case:
+            group = history.group(clues, with_findings(case, examination, ruling))
+            examination = replace(examination, group=group)
         return for_publication(examination, document, config.proofs)
 
 
@@ -136,17 +141,12 @@ def _linked(diagnosis: Diagnosis, assessment: Assessment) -> Diagnosis:
     return replace(diagnosis, findings=tuple(findings))
 
 
-def _dated(related: Related, case: Case | None) -> Related:
-    """A hazard can only have come back if its fix is known to be older than the report."""
-    fixed_at, opened_at = related.case.closed_at, case and case.created_at
-    came_first = bool(fixed_at and opened_at and fixed_at <= opened_at)
-    return replace(related, recurrence=related.recurrence and came_first)
-
-
 def with_findings(case: Case, examination: Examination, ruling: Ruling | None = None) -> Case:
     """The case as the index and the digest should remember it."""
     diagnosis = examination.diagnosis
-    returned = (r.case.number for r in examination.related if r.shown and r.recurrence)
+    returned = (
+        r.case.number for r in examination.related if r.recurrence and not r.case.repository
+    )
     return replace(
         case,
         patterns=ruling.patterns if ruling else diagnosis.patterns("likely"),

@@ -1,4 +1,4 @@
-"""The weekly digest: when it is due, what goes into it, and posting it once."""
+"""The digest: when it is due, what goes into it, and posting it once."""
 
 import time
 from collections.abc import Iterator
@@ -11,15 +11,18 @@ from bot.config.settings import Settings
 from bot.config.timing import DAY, Timing
 from bot.github import errors, markers
 from bot.handlers.configuration import stored_config
-from bot.handlers.posting import Poster
+from bot.handlers.posting import Poster, issues_of_ark
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.routing import Router
+from bot.index.neighbours import history_of
+from bot.index.syncing import indexing_method
 from bot.jobs import kinds
 from bot.jobs.interruptions import Postponed
 from bot.store.jobs import Job
 from bot.store.repositories import KnownRepository
 from bot.store.store import Store
-from classifiers.digest.figures import Digest, Record, Week, build_digest
+from classifiers.digest.figures import Digest, Feedback, build_digest
+from classifiers.digest.week import Week
 from classifiers.values import Language, Tracker
 from templates.digest import render_digest
 
@@ -51,26 +54,23 @@ class Digests:
         self._poster = poster
         self._web_url = settings.github_web_url
 
-    def build(self, repository: ConfiguredRepository, week: Week) -> Digest:
-        zone, store = repository.config.digest.zone, self._store
-        start, end = week.start(zone), week.end(zone)
+    def build(self, repository: ConfiguredRepository, week: Week, backlog: bool = False) -> Digest:
+        config, store = repository.config, self._store
+        start, end = week.start(config.digest.zone), week.end(config.digest.zone)
         cases = {case.number: case for case in store.cases.hazards(repository.id)}
         returned = {case.recurrence_of for case in cases.values() if case.recurrence_of}
         cases |= store.cases.get(repository.id, returned)
-        ignored = repository.config.ignore_patterns
-        counted = [
-            case
-            if case.verdict
-            else replace(
-                case,
-                patterns=tuple(one for one in case.patterns if one not in ignored),
-                possible=tuple(one for one in case.possible if one not in ignored),
-            )
-            for case in cases.values()
-        ]
-        opened = store.cases.count_opened(repository.id, start, end)
+        feedback = None if backlog else self._feedback(repository, start, end)
         return build_digest(
-            counted, week, zone, opened=opened, record=self._record(repository, start, end)
+            list(cases.values()),
+            history_of(store, repository.id, repository.github, config).groups(),
+            week,
+            config.digest.zone,
+            opened=store.cases.count_opened(repository.id, start, end),
+            taxonomy=config.taxonomy,
+            ignored=config.ignore_patterns,
+            feedback=feedback,
+            is_backlog=backlog,
         )
 
     def render(
@@ -79,20 +79,22 @@ class Digests:
         tracker = Tracker(repository.place.full_name, self._web_url)
         return render_digest(digest, tracker=tracker, language=language)
 
-    def post(self, repository: ConfiguredRepository, week: Week) -> None:
-        marker = markers.digest_of(week)
+    def post(self, repository: ConfiguredRepository, week: Week, backlog: bool = False) -> None:
+        marker = markers.digest_of("backlog" if backlog else week)
         posted = self._poster.find_issue(repository, marker)
         if posted is None:
-            digest = self.build(repository, week)
+            digest = self.build(repository, week, backlog)
             if digest.is_empty:
                 return
             title, body = self.render(repository, digest, repository.language)
             posted = self._poster.open_issue(repository, marker, title, body)
-        for issue in list(repository.github.issues_by(repository.login, state="open")):
+        for issue in list(issues_of_ark(repository, "open")):
             if markers.is_digest(markers.marker_of(issue.body)) and issue.number < posted.number:
                 repository.github.edit_issue(issue.number, state="closed")
 
-    def _record(self, repository: ConfiguredRepository, start: datetime, end: datetime) -> Record:
+    def _feedback(
+        self, repository: ConfiguredRepository, start: datetime, end: datetime
+    ) -> Feedback:
         verdicts = self._store.verdicts.count(repository.id, start, end)
         up = down = 0
         for comment_id in self._store.posts.results(
@@ -101,17 +103,42 @@ class Digests:
             with suppress(errors.NotFound, errors.Moved):
                 comment = repository.github.comment(comment_id)
                 up, down = up + comment.thumbs_up, down + comment.thumbs_down
-        return Record(verdicts.get("confirmed", 0), verdicts.get("dismissed", 0), up, down)
+        return Feedback(verdicts.get("confirmed", 0), verdicts.get("dismissed", 0), up, down)
 
 
 @router.job("digests")
 def queue_due_digests(_job: Job, store: Store) -> None:
     now = datetime.now(UTC)
     for known in store.repositories.all():
-        weeks = list(due_weeks(known, stored_config(known).digest, now))
-        if weeks and known.installation_id:
-            place = kinds.Place(known.installation_id, known.id, known.full_name)
+        if not known.installation_id:
+            continue
+        config = stored_config(known)
+        place = kinds.Place(known.installation_id, known.id, known.full_name)
+        if weeks := list(due_weeks(known, config.digest, now)):
             store.jobs.add(kinds.digest(place, weeks[-1]))
+        if (
+            known.synced_at
+            and config.mode != "off"
+            and known.indexing_with != indexing_method(config)
+        ):
+            # After an upgrade or a new pattern. The id keeps a failing one from piling up.
+            store.jobs.add(replace(kinds.history(place), id=f"reindex:{known.id}:{now:%F %H}"))
+
+
+@router.job("first-digest")
+def post_first_digest(job: Job, store: Store, repositories: Repositories, digests: Digests) -> None:
+    repository = repositories.of(job)
+    known, schedule = store.repositories.get(repository.id), repository.config.digest
+    if known is None or known.had_first_digest or repository.config.mode == "off":
+        return
+    with suppress(errors.Gone):  # the repository has its issues switched off
+        # A weekly digest shows that ARK was here before, with a database that is gone.
+        own = issues_of_ark(repository)
+        earlier = {markers.marker_of(issue.body) for issue in own} - {markers.digest_of("backlog")}
+        if schedule.enabled and not any(map(markers.is_digest, earlier)):
+            week = Week.containing(datetime.now(UTC), schedule.zone)
+            digests.post(repository, week, backlog=True)
+    store.repositories.update(repository.id, had_first_digest=True)
 
 
 @router.job("digest")

@@ -5,6 +5,8 @@ import time
 from bot.config.timing import MINUTE, Timing
 from bot.github import errors
 from bot.github.events import IssueEvent, PullEvent, RepositoryEvent
+from bot.github.models import Issue
+from bot.github.resolutions import resolutions
 from bot.handlers.repositories import Repositories
 from bot.handlers.routing import Router, place_of
 from bot.index.syncing import Sync, sync_lock
@@ -16,6 +18,7 @@ from bot.store.locks import try_lock
 from bot.store.store import Store
 
 RESERVED_QUOTA = 0.25  # of an installation's hourly calls, for new issues
+MAX_ROUNDS_FOR_A_CLOSING = 6  # about a day
 
 router = Router()
 
@@ -25,7 +28,7 @@ def on_pull_request(event: PullEvent, _timing: Timing) -> Job | None:
     return kinds.issue(place_of(event), event.number, "index") if event.merged else None
 
 
-@router.event("repository", "renamed", "transferred", "unarchived")
+@router.event("repository", "renamed", "transferred", "unarchived", "publicized")
 def on_repository_changed(event: RepositoryEvent, _timing: Timing) -> Job:
     return kinds.history(place_of(event))  # which starts by asking for the current name
 
@@ -47,11 +50,31 @@ def sync_page(
                 return
             if sync.step(known, repository.github, repository.config).next_url:
                 store.jobs.add(kinds.history(repository.place))
+                return
+            if not known.had_first_digest:
+                store.jobs.add(kinds.first_digest(repository.place))
+            if known.cited:  # in case that a webhook was lost
+                store.jobs.add(kinds.citations(repository.place))
         except errors.Gone:
             pass  # the repository has its issues switched off
         except errors.NotFound:
             store.jobs.add(kinds.installation(job.installation_id))
             raise
+
+
+@router.job("closings")
+def ask_about_closings(job: Job, store: Store, repositories: Repositories, timing: Timing) -> None:
+    """Asks again how issues were closed, since GitHub did not say when they were indexed."""
+    repository = repositories.of(job)
+    issues = [
+        Issue(number=number, node_id=node_id, title="", state="closed")
+        for number, node_id in job.arguments["issues"]
+    ]
+    told = resolutions(repository.github, issues)
+    for number, closing in told.items():
+        store.cases.resolve(repository.id, number, closing.fixed_by, closing.duplicate_of)
+    if len(told) < len(issues) and job.round < MAX_ROUNDS_FOR_A_CLOSING:
+        raise Postponed(time.time() + timing.log_retry * 4**job.round, "GraphQL may answer later")
 
 
 @router.event("issues", "deleted", "transferred")

@@ -17,6 +17,7 @@ from bot.handlers.hearing import Requests, hear, latest_ruling, unheard_requests
 from bot.handlers.posting import Conversation, Poster
 from bot.handlers.repositories import ConfiguredRepository
 from bot.index.indexing import Indexer, case_of
+from bot.index.neighbours import history_of
 from bot.store.store import Store
 from bot.store.threads import Thread
 from classifiers.related import History
@@ -82,7 +83,8 @@ class Planner:
         read = gathered.assess()
         reported = gathered.without_others().assess() if gathered.by_others else read
         closing = self._indexer.closings(repository.id, github, [issue]).get(issue.number)
-        case, history = case_of(issue, closing), store.cases.history(repository.id)
+        case = case_of(issue, closing)
+        history = history_of(store, repository.id, github, repository.config)
         examine = partial(
             self._examiner.examine,
             config=repository.config,

@@ -1,6 +1,15 @@
 """The behaviours, put together."""
 
-from bot.handlers import commands, config_notices, digests, history, installations, issues, posting
+from bot.handlers import (
+    citations,
+    commands,
+    config_notices,
+    digests,
+    history,
+    installations,
+    issues,
+    posting,
+)
 from bot.handlers.routing import Router
 
 # None of these needs the App's key.
@@ -10,6 +19,7 @@ IN_A_REPOSITORY = Router(
     posting.router,
     digests.router,
     history.router,
+    citations.router,
     config_notices.router,
 )
 WEBHOOKS = Router(IN_A_REPOSITORY, installations.router)

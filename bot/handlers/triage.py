@@ -55,7 +55,7 @@ class Triage:
         )
         if plan.case.recurrence_of and not any(one.recurrence for one in examination.related):
             # Its version is older than the fix, so the digest must not say that it came back.
-            self._store.cases.update(repository.id, replace(plan.case, recurrence_of=None))
+            plan.history.add(replace(plan.case, recurrence_of=None), plan.reported.clues)
         return examination
 
     def carry_out(self, repository: ConfiguredRepository, plan: Plan) -> Comment | None:
@@ -66,7 +66,7 @@ class Triage:
             return comment
         for finding in plan.examination.diagnosis.findings:
             metrics.FINDINGS.labels(finding.pattern, finding.level).inc()
-        self._store.cases.save(repository.id, [(plan.case, plan.reported.document)])
+        plan.history.add(plan.case, plan.reported.clues)
 
         if plan.writes.volunteered and not self._within_cap(repository, plan):
             plan = replace(plan, situation=replace(plan.situation, occasion="refresh"))

@@ -1,6 +1,7 @@
 """One step through a repository's issues, for the App's own sync and for `ark backfill` alike."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from bot.config.repository import Config
@@ -12,6 +13,7 @@ from bot.jobs import kinds
 from bot.store.jobs import Job
 from bot.store.repositories import KnownRepository
 from bot.store.store import Store
+from classifiers.related.fingerprint import VERSION
 
 # Allows for GitHub's clock, and for a change that a listing did not show yet.
 OVERLAP = timedelta(minutes=5)
@@ -24,16 +26,32 @@ def sync_lock(repository_id: int) -> str:
     return f"history-{repository_id}"
 
 
+def indexing_method(config: Config) -> list[str]:
+    """What an index depends on besides the issues. A stored format."""
+    related = (f"related {name.lower()}" for name in config.related_repositories)
+    return sorted({f"fingerprint {VERSION}", *config.taxonomy, *related})
+
+
+def _has_changed(issue: Issue, since: datetime | None) -> bool:
+    return not (since and issue.updated_at and issue.updated_at < since)
+
+
 class Sync:
     def __init__(self, store: Store, indexer: Indexer) -> None:
         self._store = store
         self._indexer = indexer
 
     def step(self, known: KnownRepository, github: Repository, config: Config) -> IssuePage:
-        """Indexes the next hundred issues that changed since the last complete pass."""
-        now = datetime.now(UTC)
+        """Indexes the next hundred issues that changed since the last complete pass.
+
+        After a change of method it takes all issues, and the old index serves meanwhile.
+        """
+        now, method = datetime.now(UTC), indexing_method(config)
+        if known.indexing_with != method:
+            known = replace(known, sync_cursor=None, sync_started_at=None)
         started_at = known.sync_started_at or now
-        since = known.synced_at - OVERLAP if known.synced_at else None
+        changed_since = known.synced_at - OVERLAP if known.synced_at else None
+        since = changed_since if known.indexed_with == method else None
         try:
             page = github.issue_page(known.sync_cursor, since=since)
         except (errors.Moved, errors.NotFound, errors.Invalid) as error:
@@ -42,16 +60,20 @@ class Sync:
             if known.sync_cursor is None or not is_old:
                 raise
             page, started_at = github.issue_page(None, since=since), now
-        self._indexer.index(known.id, github, config, page.issues)
+        new_patterns = set(method) - set(known.indexed_with or method)
+        self._indexer.index(known.id, github, config, page.issues, new_patterns)
         if known.installation_id and config.mode != "off":
             place = kinds.Place(known.installation_id, known.id, github.full_name)
             news_since = max(known.watched_since or now, now - NEWS)
-            self._store.jobs.add(*self._missed(place, page.issues, news_since))
+            changed = [one for one in page.issues if _has_changed(one, changed_since)]
+            self._store.jobs.add(*self._missed(place, changed, news_since))
         self._store.repositories.update(
             known.id,
             sync_cursor=page.next_url,
             sync_started_at=started_at if page.next_url else None,
             synced_at=known.synced_at if page.next_url else started_at,
+            indexing_with=method,
+            indexed_with=known.indexed_with if page.next_url else method,
         )
         return page
 

@@ -77,6 +77,26 @@ def history(place: Place) -> Job:
     return _on_repository("history", f"history:{place.repository_id}", HISTORY, place, {})
 
 
+def first_digest(place: Place) -> Job:
+    return _on_issue("first-digest", place, 0)
+
+
+def closings(place: Place, node_ids: Mapping[int, str]) -> Job:
+    """Asks how these issues, by number, were closed."""
+    arguments = {"issues": [list(issue) for issue in node_ids.items()]}
+    return _on_repository("closings", f"closings:{place.repository_id}", HISTORY, place, arguments)
+
+
+def privatized(place: Place) -> Job:
+    return _on_repository("privatized", f"citations:{place.repository_id}", UPKEEP, place, {})
+
+
+def citations(place: Place, *, forget: bool = True) -> Job:
+    """Takes back what is no longer public. With `forget`, it is the last look."""
+    lane = f"citations:{place.repository_id}"
+    return _on_repository("citations", lane, ISSUES, place, {"forget": forget})
+
+
 def installation(
     installation_id: int,
     *,

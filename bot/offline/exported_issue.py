@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from bot.github.commands import without_commands
+from classifiers.related.groups import author_key
 from classifiers.values import Case, Report
 
 _WEB_URL = re.compile(
@@ -177,6 +178,7 @@ class ExportedIssue(_Part):
             closed_at=(self._merge_time or self.closed_at) if closed else None,
             fixed_by=next(iter(self.fixed_by), self._closer() if reason == "completed" else None),
             duplicate_of=min(originals, default=None),
+            author=author_key(self.author),
         )
 
     def _closer(self) -> int | None:

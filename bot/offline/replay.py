@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from bot.analysis.decisions import Situation, Writes, decide, is_skipped, may_review
@@ -13,8 +13,10 @@ from bot.github.models import Issue, Label, User
 from bot.offline.cores import map_on_cores
 from bot.offline.exported_issue import ExportedIssue
 from bot.offline.exports import ExportedRepository
-from classifiers.related import MemoryHistory
-from classifiers.values import Case, Examination, Report, Tracker
+from classifiers.related import Clues, MemoryHistory
+from classifiers.related.groups import still_open
+from classifiers.related.index import Entry
+from classifiers.values import Case, Examination, Tracker
 
 Action = Literal["comment", "label", "none"]
 
@@ -33,18 +35,24 @@ class Replayed:
 
 
 def replay(
-    repository: ExportedRepository, examiner: Examiner, config: Config, related: int = 3
+    repository: ExportedRepository,
+    examiner: Examiner,
+    config: Config,
+    related: int = 3,
+    history: MemoryHistory | None = None,
 ) -> Iterator[Replayed]:
-    """Merged pull requests join the history, but are not yielded."""
-    past = _Past()
+    """Merged pull requests join the history, but are not yielded.
+
+    At the end, `history` holds every case as it was exported.
+    """
+    past = _Past(history or MemoryHistory())
     assessments = map_on_cores(assess, [exported.report() for exported in repository.issues])
     for exported, assessment in zip(repository.issues, assessments, strict=True):
-        document = assessment.document
-        case = exported.case(document.title)
+        case = exported.case(assessment.document.title)
         if case.kind == "pull":
             # As in the App's index: a fix's own words can show which hazard it mended.
             examination = examiner.examine(assessment, config=config, review=False)
-            past.add(with_findings(case, examination), document)
+            past.add(with_findings(case, examination), assessment.clues)
             continue
         past.advance_to(case.created_at)
         situation = Situation(_as_opened(exported), config)
@@ -57,11 +65,12 @@ def replay(
             related=related,
         )
         case = with_findings(case, examination)
-        past.add(case, document)
+        past.add(case, assessment.clues)
         skipped = is_skipped(situation.issue, config)
         yield Replayed(
             repository.tracker, case, examination, skipped, decide(situation, examination)
         )
+    past.advance_to(datetime.max.replace(tzinfo=UTC))
 
 
 def _as_opened(exported: ExportedIssue) -> Issue:
@@ -73,27 +82,19 @@ def _as_opened(exported: ExportedIssue) -> Issue:
 class _Past:
     """A history that learns of each closing and each merge only once its time has come."""
 
-    def __init__(self) -> None:
-        self.history = MemoryHistory()
-        self._closings: list[tuple[datetime, int, Case, Report]] = []
+    def __init__(self, history: MemoryHistory) -> None:
+        self.history = history
+        self._closings: list[tuple[datetime, int, Entry]] = []
 
-    def add(self, case: Case, report: Report) -> None:
+    def add(self, case: Case, clues: Clues) -> None:
+        entry = self.history.entry(case, clues)
         if case.closed_at is None or case.created_at is None:
-            self.history.add(case, report)
+            self.history.keep([entry])
             return
-        heapq.heappush(self._closings, (case.closed_at, case.number, case, report))
+        heapq.heappush(self._closings, (case.closed_at, case.number, entry))
         if case.kind == "issue":
-            still_open = replace(
-                case,
-                state="open",
-                state_reason=None,
-                closed_at=None,
-                fixed_by=None,
-                duplicate_of=None,
-            )
-            self.history.add(still_open, report)
+            self.history.keep([replace(entry, case=still_open(case))])
 
     def advance_to(self, now: datetime | None) -> None:
         while now and self._closings and self._closings[0][0] <= now:
-            _, _, case, report = heapq.heappop(self._closings)
-            self.history.add(case, report)
+            self.history.keep([heapq.heappop(self._closings)[2]])

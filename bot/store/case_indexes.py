@@ -1,16 +1,14 @@
 """The in-memory indexes of the repositories in use, kept in step with the database."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Container, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from threading import Lock
 
 from sqlalchemy import Connection, select
 
-from bot.store.case_tables import case_revisions, cases
+from bot.store.case_tables import ENTRY, case_revisions, cases, entry_from
 from bot.store.database import Database
-from classifiers.related.fingerprint import VERSION, Fingerprint
-from classifiers.related.history import index_entry
 from classifiers.related.index import BATCH, Index
 
 
@@ -24,7 +22,7 @@ class _Copy:
         self._start_over(None)
 
     def _start_over(self, epoch: str | None) -> None:
-        self.index = Index()
+        self.index = Index(self._repository_id)
         self._epoch = epoch
         self._revision = self._removals = 0
 
@@ -37,7 +35,7 @@ class _Copy:
             self._start_over(epoch)
         if self._revision and removals != self._removals:
             kept = select(cases.c.number).where(cases.c.repository_id == self._repository_id)
-            for number in self.index.numbers().difference(connection.scalars(kept)):
+            for number in self.index.entries.keys() - connection.scalars(kept).all():
                 self.index.remove(number)
         if revision != self._revision:
             self._read_changes(connection)
@@ -45,24 +43,11 @@ class _Copy:
         self.nbytes = self.index.nbytes
 
     def _read_changes(self, connection: Connection) -> None:
-        changes = select(
-            *cases.c["number", "kind", "terms", "errors", "patterns", "possible", "verdict"]
-        ).where(
-            cases.c.repository_id == self._repository_id,
-            cases.c.revision > self._revision,
-            cases.c.terms_version == VERSION,
+        changes = select(*ENTRY).where(
+            cases.c.repository_id == self._repository_id, cases.c.revision > self._revision
         )
         for rows in connection.execute(changes.execution_options(yield_per=BATCH)).partitions():
-            self.index.add(
-                index_entry(
-                    number,
-                    kind,
-                    Fingerprint(terms, errors),
-                    f"{patterns} {possible}".split(),
-                    verdict,
-                )
-                for number, kind, terms, errors, patterns, possible, verdict in rows
-            )
+            self.index.add(map(entry_from, rows))
 
 
 class CaseIndexes:
@@ -73,22 +58,26 @@ class CaseIndexes:
         self._lock = Lock()
 
     @contextmanager
-    def current(self, repository_id: int) -> Iterator[Index]:
-        """The repository's index, up to date and for this thread alone."""
+    def current(self, repository_ids: Iterable[int]) -> Iterator[dict[int, Index]]:
+        """The repositories' indexes, up to date and for this thread alone."""
+        copies = {}
         with self._lock:
-            copy = self._copies.pop(repository_id, None) or _Copy(repository_id)
-            self._copies[repository_id] = copy
-        with copy.lock:
-            with self._database.engine.connect() as connection:
-                copy.catch_up(connection)
-            self._evict(keep=copy)
-            yield copy.index
+            for key in sorted(repository_ids):  # one order of locking, against deadlock
+                copies[key] = self._copies[key] = self._copies.get(key) or _Copy(key)
+                self._copies.move_to_end(key)
+        with ExitStack() as locks:
+            for copy in copies.values():
+                locks.enter_context(copy.lock)
+                with self._database.engine.connect() as connection:
+                    copy.catch_up(connection)
+            self._evict(keep=copies)
+            yield {key: copy.index for key, copy in copies.items()}
 
     def forget(self, repository_id: int) -> None:
         with self._lock:
             self._copies.pop(repository_id, None)
 
-    def _evict(self, keep: _Copy) -> None:
+    def _evict(self, keep: Container[int]) -> None:
         with self._lock:
             # The largest is not counted: or each small repository would push out the one that
             # takes seconds to read again.
@@ -96,6 +85,6 @@ class CaseIndexes:
             counted = {key: copy for key, copy in self._copies.items() if copy is not largest}
             excess = sum(copy.nbytes for copy in counted.values()) - self._max_bytes
             for key, copy in counted.items():
-                if excess > 0 and copy is not keep:
+                if excess > 0 and key not in keep:
                     excess -= copy.nbytes
                     del self._copies[key]

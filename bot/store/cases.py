@@ -1,28 +1,23 @@
 """Each repository's past issues and merged pull requests."""
 
 import uuid
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime
-from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, func, or_, select, update
 
 from bot.store.case_indexes import CaseIndexes
-from bot.store.case_tables import case_revisions, cases
+from bot.store.case_tables import ENTRY, FACTS, case_from, case_revisions, cases, entry_from, row_of
 from bot.store.database import Database
 from bot.store.tables import repositories
-from classifiers.related import History
-from classifiers.related.fingerprint import VERSION, read_report
-from classifiers.related.links import Search
-from classifiers.related.precedents import Lookup, find_precedents
-from classifiers.values import Case, Diagnosis, Precedent, Related, Report
+from classifiers.related.history import History, Indexes
+from classifiers.related.index import Entry
+from classifiers.values import Case
 
 CACHE_BYTES = 48 * 2**20
 NUMBERS_PER_QUERY = 5_000
-
-_FACTS = [cases.c[field.name] for field in fields(Case) if field.name in cases.c]
 
 
 class CaseStore:
@@ -32,12 +27,15 @@ class CaseStore:
         self._database = database
         self._indexes = CaseIndexes(database, cache_bytes)
 
-    def history(self, repository_id: int) -> History:
-        return _StoredHistory(self._indexes, repository_id, partial(self.get, repository_id))
+    def history(
+        self, repository_id: int, cited: Mapping[int, str] | None = None, tied: Iterable[int] = ()
+    ) -> History:
+        """`cited` names the other repositories that it may cite. To `tied` it only makes ties."""
+        return _StoredHistory(self, self._indexes, repository_id, cited or {}, tied)
 
-    def save(self, repository_id: int, entries: Sequence[tuple[Case, Report]]) -> None:
+    def save(self, repository_id: int, entries: Sequence[Entry]) -> None:
         """Adds or replaces cases, all or none."""
-        rows = {case.number: _facts(case) | _terms(report) for case, report in entries}
+        rows = {entry.case.number: row_of(entry) for entry in entries}
         if not rows:
             return
         insert = self._database.insert(cases)
@@ -52,12 +50,15 @@ class CaseStore:
             place = {"repository_id": repository_id, "revision": revision}
             connection.execute(upsert, [row | place for row in rows.values()])
 
-    def update(self, repository_id: int, case: Case) -> None:
-        """Replaces the facts of a saved case and keeps its indexed text. Ignores any other."""
+    def resolve(
+        self, repository_id: int, number: int, fixed_by: int | None, duplicate_of: int | None
+    ) -> None:
+        """Notes how a case was closed, unless it has been reopened."""
+        change = update(cases).where(_is_case(repository_id, number), cases.c.state == "closed")
         with self._database.engine.begin() as connection:
             if revision := _advance(connection, repository_id):
-                change = update(cases).where(_is_case(repository_id, case.number))
-                connection.execute(change.values(revision=revision, **_facts(case)))
+                closing = {"fixed_by": fixed_by, "duplicate_of": duplicate_of}
+                connection.execute(change.values(revision=revision, **closing))
 
     def remove(self, repository_id: int, number: int) -> None:
         with self._database.engine.begin() as connection:
@@ -69,24 +70,20 @@ class CaseStore:
         self._indexes.forget(repository_id)
 
     def get(self, repository_id: int, numbers: Iterable[int]) -> dict[int, Case]:
-        wanted = list(numbers)
-        return {
-            case.number: case
-            for start in range(0, len(wanted), NUMBERS_PER_QUERY)
-            for case in self._select(
-                repository_id, cases.c.number.in_(wanted[start : start + NUMBERS_PER_QUERY])
-            )
-        }
+        rows = self._numbered(select(*FACTS), repository_id, numbers)
+        return {row.number: case_from(row) for row in rows}
+
+    def entries(self, repository_id: int, numbers: Iterable[int]) -> dict[int, Entry]:
+        rows = self._numbered(select(*ENTRY), repository_id, numbers)
+        return {row.number: entry_from(row) for row in rows}
 
     def numbers(self, repository_id: int) -> set[int]:
-        query = select(cases.c.number).where(cases.c.repository_id == repository_id)
-        with self._database.engine.connect() as connection:
-            return set(connection.scalars(query))
+        return {row.number for row in self._rows(select(cases.c.number), repository_id)}
 
     def hazards(self, repository_id: int) -> list[Case]:
         """Every case with a finding or a verdict, by number."""
         found = or_(cases.c.patterns != "", cases.c.possible != "", cases.c.verdict.is_not(None))
-        return self._select(repository_id, found)
+        return [case_from(row) for row in self._rows(select(*FACTS).where(found), repository_id)]
 
     def count_opened(self, repository_id: int, start: datetime, end: datetime) -> int:
         """The issues opened from `start` up to, but not at, `end`."""
@@ -99,11 +96,18 @@ class CaseStore:
         with self._database.engine.connect() as connection:
             return connection.execute(query).scalar_one()
 
-    def _select(self, repository_id: int, condition: ColumnElement[bool]) -> list[Case]:
-        query = select(*_FACTS).where(cases.c.repository_id == repository_id, condition)
+    def _numbered(
+        self, query: Select[Any], repository_id: int, numbers: Iterable[int]
+    ) -> Iterator[Row[Any]]:
+        wanted = list(numbers)
+        for start in range(0, len(wanted), NUMBERS_PER_QUERY):
+            some = cases.c.number.in_(wanted[start : start + NUMBERS_PER_QUERY])
+            yield from self._rows(query.where(some), repository_id)
+
+    def _rows(self, query: Select[Any], repository_id: int) -> Sequence[Row[Any]]:
+        query = query.where(cases.c.repository_id == repository_id).order_by(cases.c.number)
         with self._database.engine.connect() as connection:
-            rows = connection.execute(query.order_by(cases.c.number)).mappings()
-            return [_case(dict(row)) for row in rows]
+            return connection.execute(query).all()
 
     def _next_revision(self, connection: Connection, repository_id: int) -> int:
         # A purge locks the repository and then its revision; the other order would deadlock.
@@ -119,24 +123,23 @@ class CaseStore:
         return revision
 
 
-@dataclass(frozen=True, slots=True)
-class _StoredHistory:
-    indexes: CaseIndexes
-    repository_id: int
-    lookup: Lookup
+class _StoredHistory(History):
+    def __init__(
+        self,
+        store: CaseStore,
+        cache: CaseIndexes,
+        repository_id: int,
+        cited: Mapping[int, str],
+        tied: Iterable[int],
+    ) -> None:
+        super().__init__(repository_id, cited)
+        self._store, self._cache, self._searched = store, cache, {repository_id, *cited, *tied}
 
-    def related(
-        self, report: Report, diagnosis: Diagnosis, *, number: int | None, limit: int
-    ) -> tuple[Related, ...]:
-        reading = read_report(report)
-        with self.indexes.current(self.repository_id) as index:
-            return Search(index, self.lookup, report, reading, number).related(diagnosis, limit)
+    def _indexes(self) -> AbstractContextManager[Indexes]:
+        return self._cache.current(self._searched)
 
-    def precedents(self, report: Report, *, number: int | None) -> tuple[Precedent, ...]:
-        with self.indexes.current(self.repository_id) as index:
-            if not index.judged:
-                return ()
-            return find_precedents(index, self.lookup, report, read_report(report), number)
+    def keep(self, entries: Sequence[Entry]) -> None:
+        self._store.save(self._id, entries)
 
 
 def _advance(connection: Connection, repository_id: int, removals: int = 0) -> int | None:
@@ -153,23 +156,3 @@ def _advance(connection: Connection, repository_id: int, removals: int = 0) -> i
 
 def _is_case(repository_id: int, number: int) -> ColumnElement[bool]:
     return (cases.c.repository_id == repository_id) & (cases.c.number == number)
-
-
-def _facts(case: Case) -> dict[str, Any]:
-    return {column.name: getattr(case, column.name) for column in _FACTS} | {
-        # PostgreSQL refuses NUL, and both databases refuse half a surrogate pair.
-        "title": case.title.replace("\0", "").encode(errors="replace").decode(),
-        "patterns": " ".join(case.patterns),
-        "possible": " ".join(case.possible),
-    }
-
-
-def _case(facts: dict[str, Any]) -> Case:
-    for name in ("patterns", "possible"):
-        facts[name] = tuple(facts[name].split())
-    return Case(**facts)
-
-
-def _terms(report: Report) -> dict[str, Any]:
-    fingerprint = read_report(report).fingerprint
-    return {"terms_version": VERSION, "terms": fingerprint.terms, "errors": fingerprint.errors}

@@ -52,6 +52,15 @@ class PostStore:
         with self._database.engine.connect() as connection:
             return list(connection.scalars(query.order_by(posts.c.sent_at).limit(limit)))
 
+    def newest_first(self, repository_id: int) -> list[tuple[PostKey, int]]:
+        """All that was posted, each with its result."""
+        query = select(*posts.c["number", "marker", "result"]).where(
+            posts.c.repository_id == repository_id, posts.c.result.is_not(None)
+        )
+        with self._database.engine.connect() as connection:
+            rows = connection.execute(query.order_by(posts.c.sent_at.desc()))
+            return [(PostKey(repository_id, row.number, row.marker), row.result) for row in rows]
+
 
 def _matching(key: PostKey) -> list[ColumnElement[bool]]:
     return [posts.c[name] == value for name, value in vars(key).items()]

@@ -23,6 +23,10 @@ class KnownRepository:
     sync_cursor: str | None
     digest_week: str | None
     config_files: list[str] | None = None
+    had_first_digest: bool = False
+    indexed_with: list[str] | None = None
+    indexing_with: list[str] | None = None
+    cited: dict[str, int] | None = None
 
 
 class Changes(TypedDict, total=False):
@@ -34,6 +38,10 @@ class Changes(TypedDict, total=False):
     sync_started_at: datetime | None
     sync_cursor: str | None
     digest_week: str
+    had_first_digest: bool
+    indexed_with: list[str] | None
+    indexing_with: list[str]
+    cited: dict[str, int]
 
 
 class RepositoryStore:

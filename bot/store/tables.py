@@ -98,6 +98,10 @@ repositories = Table(
     Column("sync_started_at", UtcTime),
     Column("sync_cursor", Text),
     Column("digest_week", Text),  # the last week that was dealt with
+    Column("had_first_digest", Boolean, nullable=False, server_default=false()),
+    Column("indexed_with", JSON(none_as_null=True)),  # the method of the last complete pass
+    Column("indexing_with", JSON(none_as_null=True)),  # that of the last pass that was begun
+    Column("cited", JSON(none_as_null=True)),  # other repositories' ids, by the names in its posts
 )
 
 # One row, from the first time that GitHub confirmed the App.

@@ -6,20 +6,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from classifiers.casebook.entries import Entry, read_entries
-from classifiers.related.fingerprint import Fingerprint, read_report
-from classifiers.related.likeness import compare
+from classifiers.related import Clues, clues_of
+from classifiers.related.errors import is_generic
+from classifiers.related.fingerprint import FLAG_BITS, Fingerprint, stack
+from classifiers.related.likeness import COLUMN, compare
+from classifiers.related.lines import lines_of
 from classifiers.related.mentions import mentions_url
-from classifiers.related.passages import read_lines
 from classifiers.related.rarity import Rarity, information
-from classifiers.related.signatures import is_generic
+from classifiers.text.document import Document, read
 from classifiers.values import Diagnosis, PublicCase, Report
 
 SHIPPED = Path(__file__).with_name("cases.jsonl")
 
 MAX_SHOWN = 2
-FLOOR = 0.13  # on the cosine of the words
-FIX_FACTOR = 1.35
+MIN_WORDING = 0.13  # the cosine of the words, without the pattern's own
+PATTERN_SHARE = 0.25  # a word in so many of a pattern's cases only names the pattern
+PATTERN_CASES = 5
 WELL_KNOWN_FACTOR = 1.2
 SIGNATURE_BONUS = 0.3
 # An error that links a case with no finding behind it must belong to one program only.
@@ -39,12 +44,13 @@ class Casebook:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._entries = entries
 
-    def match(self, report: Report, diagnosis: Diagnosis) -> tuple[PublicCase, ...]:
-        """At most two cases, best first; with two findings, one for each where there is one."""
+    def match(self, report: Document, clues: Clues, diagnosis: Diagnosis) -> tuple[PublicCase, ...]:
+        """At most two cases, those with a fix first; with two findings, one for each if it can."""
         # Beside a likely finding a comment may leave the possible ones out.
         patterns = set(diagnosis.patterns("likely") or diagnosis.patterns("possible"))
-        scores = self._scores(report, patterns)
-        cases = (self._entries[place].case for place in sorted(scores, key=lambda p: -scores[p]))
+        scores = self._scores(report, clues, patterns)
+        cases = [self._entries[place].case for place in sorted(scores, key=lambda p: -scores[p])]
+        cases.sort(key=lambda case: not case.fixes)
         ranked = [case for case in cases if not mentions_url(report, case.url, *case.fixes)]
         if not ranked:
             return ()
@@ -53,8 +59,8 @@ class Casebook:
         rest.sort(key=lambda case: uncovered.isdisjoint(case.patterns))
         return (best, *rest)[:MAX_SHOWN]
 
-    def _scores(self, report: Report, patterns: set[str]) -> dict[int, float]:
-        """By entry, for those above the floor."""
+    def _scores(self, report: Document, clues: Clues, patterns: set[str]) -> dict[int, float]:
+        """By entry, for those that are close enough."""
         messages = self._messages_in(report)
         same_error = {message.place for message in messages}
         places = {message.place for message in messages if message.rare}
@@ -68,19 +74,19 @@ class Casebook:
             return {}
         fingerprints, rarity = self._indexed
         candidates = [fingerprints[place] for place in sorted(places)]
-        cosines = compare(read_report(report).fingerprint, candidates, rarity)["text"]
+        cosines = compare(clues, candidates, rarity)[:, COLUMN["text"]]
         closeness = {
             place: cosine + SIGNATURE_BONUS * (place in same_error)
             for place, cosine in zip(sorted(places), cosines.tolist(), strict=True)
         }
         return {
-            place: close * _standing(self._entries[place])
+            place: close * (WELL_KNOWN_FACTOR if self._entries[place].well_known else 1)
             for place, close in closeness.items()
-            if close >= FLOOR
+            if close >= MIN_WORDING
         }
 
-    def _messages_in(self, report: Report) -> list[_Message]:
-        text = "\n".join((report.title, *(line.text for line in read_lines(report)))).lower()
+    def _messages_in(self, report: Document) -> list[_Message]:
+        text = "\n".join((report.title, *(line.text for line in lines_of(report)))).lower()
         return [
             message
             for message in self._messages
@@ -105,15 +111,29 @@ class Casebook:
     def _indexed(self) -> tuple[list[Fingerprint], Rarity]:
         """Made on first use, since most reports have no finding."""
         reports = (Report(entry.case.summary, entry.text) for entry in self._entries)
-        fingerprints = [read_report(report).fingerprint for report in reports]
+        fingerprints = [clues_of(read(report)).fingerprint for report in reports]
         rarity = Rarity()
         for fingerprint in fingerprints:
             rarity.count(fingerprint.term_array(), 1)
-        return fingerprints, rarity
+        patterns = [entry.case.patterns for entry in self._entries]
+        return _without_pattern_words(fingerprints, patterns), rarity
 
 
-def _standing(entry: Entry) -> float:
-    return (FIX_FACTOR if entry.case.fixes else 1) * (WELL_KNOWN_FACTOR if entry.well_known else 1)
+def _without_pattern_words(
+    fingerprints: Sequence[Fingerprint], patterns: Sequence[tuple[str, ...]]
+) -> list[Fingerprint]:
+    """What is left tells one case of a pattern from another."""
+    terms, owners = stack(fingerprints)
+    keys, kept = terms >> FLAG_BITS, np.ones(len(terms), np.bool_)
+    for pattern in set().union(*patterns):
+        members = np.array([pattern in own for own in patterns])
+        words, holders = np.unique(keys[members[owners]], return_counts=True)
+        usual = words[holders >= max(PATTERN_CASES, PATTERN_SHARE * members.sum())]
+        kept &= ~(members[owners] & np.isin(keys, usual))
+    return [
+        Fingerprint(terms[kept & (owners == place)].tobytes(), b"")
+        for place in range(len(patterns))
+    ]
 
 
 def load_casebook(extra: Path | None = None) -> Casebook:

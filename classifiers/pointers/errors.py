@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from classifiers.related.signatures import is_generic
+from classifiers.related.errors import is_generic
 from classifiers.text.document import Document
 from classifiers.text.masking import mask
 from classifiers.values import Finding

@@ -1,5 +1,6 @@
-"""Earlier cases of one repository that share a report's symptom or mechanism."""
+"""Earlier cases that share a report's symptom or mechanism, and the faults that recur."""
 
+from classifiers.related.clues import Clues, clues_of
 from classifiers.related.history import History, MemoryHistory
 
-__all__ = ["History", "MemoryHistory"]
+__all__ = ["Clues", "History", "MemoryHistory", "clues_of"]

@@ -4,43 +4,29 @@ A term is 32 bits: its kind (3), a hash (24), whether it is in the title (1) and
 prose (1), and how often the body has it (3). The first two parts are its key.
 """
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from classifiers.related.passages import read_lines
-from classifiers.related.signatures import Signature, find_frames, find_signatures
-from classifiers.related.words import hash_text, hashed_words
-from classifiers.values import Report
-
-# Raise it with any change to how text becomes terms. Stored fingerprints of another version are
-# passed over, so the same release needs a migration that has every repository indexed again.
-VERSION = 1
-
-TITLE_CHARS = 300
-PROSE_CHARS = 6_000
-PRINTED_CHARS = 4_000
-LEAD_WORDS = 40
-PAIRED_WORDS = 80
+# Raising it has every repository indexed again. Until then the older fingerprints are still
+# compared, so a version may add terms or leave some out, but must hash the others as before.
+VERSION = 2
 
 HASH_BITS = 24
 FLAG_BITS = 5
 IN_TITLE = 16
 IN_LEAD = 8
+PRINTED = IN_LEAD  # that bit of a sentence: it is a line of code or output
 MAX_COUNT = 7
 
 Terms = NDArray[np.uint32]
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
 TERM_TYPE = np.dtype("<u4")
-
-_HASH_MASK = (1 << HASH_BITS) - 1
-_TITLE_WORD = re.compile(r"[^\W_]+")
-_TOPIC = re.compile(r"\[([^\]]{1,30})\]|([^\s:]{1,40}):")
 
 
 class Kind(IntEnum):
@@ -51,76 +37,39 @@ class Kind(IntEnum):
     PAIR = 4  # two words in a row
     GRAM = 5  # four characters of the title
     TOPIC = 6  # the "net/http:" or "[ui]" that opens a title
+    SENTENCE = 7  # to tell what two reports have copied from one template
 
 
 @dataclass(frozen=True, slots=True)
 class Fingerprint:
     terms: bytes  # sorted, little-endian
-    errors: bytes  # the signatures' full keys
+    errors: bytes  # the error messages' full keys
+    version: int = VERSION
 
     def term_array(self) -> Terms:
         return np.frombuffer(self.terms, TERM_TYPE)
 
-    def has_error(self, signature: Signature) -> bool:
-        return signature.key.to_bytes(8) in self.errors
+    def has(self, key: int | None) -> bool:
+        return key is not None and bool((self.term_array() >> FLAG_BITS == key).any())
 
+    def has_error(self, key: int) -> bool:
+        return key.to_bytes(8) in self.errors
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    fingerprint: Fingerprint
-    signatures: Sequence[Signature]
+    def with_errors_of(self, other: Self) -> Self:
+        """Adds the errors and frames of a fingerprint that was made with comments and logs."""
+        ours, theirs = self.term_array(), other.term_array()
+        wanted = np.isin(theirs >> HASH_BITS + FLAG_BITS, (Kind.ERROR, Kind.FRAME))
+        added = theirs[wanted & ~np.isin(theirs >> FLAG_BITS, ours >> FLAG_BITS)]
+        errors = np.union1d(np.frombuffer(self.errors, "<u8"), np.frombuffer(other.errors, "<u8"))
+        return type(self)(np.union1d(ours, added).tobytes(), errors.tobytes())
 
 
 def term_key(kind: Kind, hashed: int) -> int:
-    return kind << HASH_BITS | hashed & _HASH_MASK
+    return kind << HASH_BITS | hashed & (1 << HASH_BITS) - 1
 
 
-def read_report(report: Report) -> Reading:
-    title = report.title[:TITLE_CHARS]
-    lines = read_lines(report)
-    signatures = find_signatures(title, lines)
-    prose = "\n".join(line.text for line in lines if not line.printed)
-    printed = "\n".join(line.text for line in lines if line.printed)
-    title_words, title_names = hashed_words(title)
-    prose_words, prose_names = hashed_words(prose[:PROSE_CHARS])
-    printed_words, printed_names = hashed_words(printed[:PRINTED_CHARS])
-
-    flags: dict[int, int] = {}
-
-    def count(kind: Kind, hashes: Iterable[int]) -> None:
-        prefix = kind << HASH_BITS
-        for hashed, times in Counter(hashes).items():
-            flags[prefix | hashed & _HASH_MASK] = times if times < MAX_COUNT else MAX_COUNT
-
-    def mark(kind: Kind, hashes: Iterable[int], flag: int) -> None:
-        prefix = kind << HASH_BITS
-        for hashed in hashes:
-            key = prefix | hashed & _HASH_MASK
-            flags[key] = flags.get(key, 0) | flag
-
-    count(Kind.WORD, prose_words + printed_words)
-    count(Kind.NAME, prose_names + printed_names)
-    count(Kind.ERROR, (signature.key for signature in signatures))
-    count(Kind.FRAME, map(hash_text, find_frames(lines)))
-    count(Kind.PAIR, _pairs(prose_words[:PAIRED_WORDS]) + _pairs(printed_words[:PAIRED_WORDS]))
-    mark(Kind.WORD, prose_words[:LEAD_WORDS], IN_LEAD)
-    mark(Kind.WORD, title_words, IN_TITLE)
-    mark(Kind.NAME, title_names, IN_TITLE)
-    mark(Kind.PAIR, _pairs(title_words), IN_TITLE)
-    mark(Kind.GRAM, map(hash_text, _grams(title)), IN_TITLE)
-    if topic := _TOPIC.match(title):
-        mark(Kind.TOPIC, [hash_text((topic[1] or topic[2]).lower())], IN_TITLE)
-
-    terms = np.array([key << FLAG_BITS | flag for key, flag in flags.items()], TERM_TYPE)
-    terms.sort()
-    errors = b"".join(signature.key.to_bytes(8) for signature in signatures)
-    return Reading(Fingerprint(terms.tobytes(), errors), signatures)
-
-
-def _pairs(words: list[int]) -> list[int]:
-    return [first * 31 + second for first, second in pairwise(words)]
-
-
-def _grams(title: str) -> set[str]:
-    padded = [f" {word} " for word in _TITLE_WORD.findall(title.lower())]
-    return {word[i : i + 4] for word in padded for i in range(len(word) - 3)}
+def stack(fingerprints: Sequence[Fingerprint]) -> tuple[Terms, Integers]:
+    """All their terms in a row, and for each term the position of its fingerprint."""
+    blobs = [fingerprint.terms for fingerprint in fingerprints]
+    lengths = [len(blob) // TERM_TYPE.itemsize for blob in blobs]
+    return np.frombuffer(b"".join(blobs), TERM_TYPE), np.arange(len(blobs)).repeat(lengths)

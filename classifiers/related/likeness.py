@@ -1,95 +1,132 @@
-"""How alike a report and each of its candidates are, by several measures of their terms."""
+"""How alike a report and each of its candidates are, by several measures of their terms.
+
+A sentence that both have word for word was copied, nearly always from an issue template. Its words
+are left out of that comparison, so this needs neither the template nor a third report.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from classifiers.related.clues import Clues
 from classifiers.related.fingerprint import (
     FLAG_BITS,
     HASH_BITS,
     IN_LEAD,
     IN_TITLE,
     MAX_COUNT,
+    PRINTED,
     Fingerprint,
+    Floats,
+    Integers,
     Kind,
     Terms,
+    stack,
 )
-from classifiers.related.index import EMPHASIS, stack
-from classifiers.related.postings import Floats, Integers
-from classifiers.related.rarity import Rarity
+from classifiers.related.rarity import Rarity, Weights
 
 # A term's class is its kind and its flags. A view gives each class a weight.
 _CLASSES = len(Kind) << FLAG_BITS
 _KIND, _FLAGS = np.divmod(np.arange(_CLASSES), 1 << FLAG_BITS)
 _WORDS = _KIND <= Kind.NAME
+_COUNT = np.log2(1 + (_FLAGS & MAX_COUNT))
+# How much a term matters to its report.
+EMPHASIS = _COUNT**0.7 + 2.0 * (_FLAGS & IN_TITLE > 0) + 0.4 * (_FLAGS & IN_LEAD > 0)
 _VIEWS = {
-    "text": _WORDS * EMPHASIS[_FLAGS],
+    "text": _WORDS * EMPHASIS,
     "title": _WORDS * (_FLAGS & IN_TITLE > 0),
-    "body": _WORDS * np.log2(1 + (_FLAGS & MAX_COUNT)),
+    "body": _WORDS * _COUNT,
     "lead": _WORDS * (_FLAGS & (IN_TITLE | IN_LEAD) > 0),
-    "names": (_KIND == Kind.NAME) * EMPHASIS[_FLAGS],
+    "names": (_KIND == Kind.NAME) * EMPHASIS,
     "errors": _KIND == Kind.ERROR,
     "frames": _KIND == Kind.FRAME,
-    "pairs": (_KIND == Kind.PAIR) * EMPHASIS[_FLAGS],
+    "pairs": (_KIND == Kind.PAIR) * EMPHASIS,
     "grams": _KIND == Kind.GRAM,
     "topic": _KIND == Kind.TOPIC,
+    "copied output": (_KIND == Kind.SENTENCE) * (_FLAGS & PRINTED > 0),
+    "story": _WORDS * (_FLAGS & IN_TITLE == 0),
     "any": _WORDS,
 }
 # The report's view, and the candidate's.
-_COMPARED = {view: (view, view) for view in _VIEWS} | {
-    "our title": ("title", "any"),
-    "their title": ("any", "title"),
-}
-_COLUMN = {name: column for column, name in enumerate(_COMPARED)}
-_OURS = np.array([_VIEWS[ours] for ours, _ in _COMPARED.values()], np.float64).T.copy()
-_THEIRS = np.array([_VIEWS[theirs] for _, theirs in _COMPARED.values()], np.float64).T.copy()
+_COMPARED = [*((view, view) for view in _VIEWS), ("title", "any"), ("any", "title")]
+_OURS = np.array([_VIEWS[ours] for ours, _ in _COMPARED], np.float32).T.copy()
+_THEIRS = np.array([_VIEWS[theirs] for _, theirs in _COMPARED], np.float32).T.copy()
 _THEIRS_SQUARED = _THEIRS**2
 _RAREST = (Kind.WORD, Kind.NAME, Kind.PAIR)
 _SHORT_TITLE = 0.05  # covering a title of one plain word proves little
+_SAME_TITLE = 0.999
+_OTHER_STORY = 0.1
+_TEMPLATE_WORDS = 4
 
-Measures = dict[str, Floats]
+# The names of the views stand for their cosines.
+MEASURES = (
+    *_VIEWS,
+    *("our title covered", "their title covered", "rarest word", "rarest name", "rarest pair"),
+    *("their text size", "their title size", "their body size", "shared words", "shared size"),
+)
+COLUMN = {name: column for column, name in enumerate(MEASURES)}
 
 
-def compare(report: Fingerprint, candidates: Sequence[Fingerprint], rarity: Rarity) -> Measures:
-    """Each measure for each candidate. The names of the views stand for their cosines."""
+def compare(clues: Clues, candidates: Sequence[Fingerprint], rarity: Rarity) -> Floats:
+    """A row of `MEASURES` for each candidate."""
     count = len(candidates)
-    ours = report.term_array()
+    ours = clues.fingerprint.term_array()
     theirs, owners = stack(candidates)
-    our_rarity, our_weights = rarity.weigh(ours)
-    _, their_weights = rarity.weigh(theirs)
-    our_views, their_classes = _OURS[_classes(ours)], _classes(theirs)
-
-    our_sizes = our_weights**2 @ our_views**2
-    by_class = np.bincount(owners * _CLASSES + their_classes, their_weights**2, count * _CLASSES)
-    their_sizes = by_class.reshape(count, _CLASSES) @ _THEIRS_SQUARED
+    rarities, weights = rarity.weigh(np.concatenate((ours, theirs)))
+    our_squares, their_squares = np.split(weights * weights, [len(ours)])
+    our_views, their_classes = _OURS[classes(ours)], classes(theirs)
 
     hits, places = _shared(ours, theirs)
+    counted = _not_copied(clues, count, owners[hits], places)
+    genuine = counted[owners[hits], places] > 0
+    their_squares[hits[~genuine]] = 0
+    copied = np.bincount(owners[hits[~genuine]], _WORDS[their_classes[hits[~genuine]]], count)
+    hits, places = hits[genuine], places[genuine]
+
+    our_sizes = counted @ (our_views**2 * our_squares[:, None])
+    by_class = np.bincount(owners * _CLASSES + their_classes, their_squares, count * _CLASSES)
+    their_sizes = by_class.reshape(count, _CLASSES) @ _THEIRS_SQUARED
+
     owners, their_classes = owners[hits], their_classes[hits]
     overlaps = np.zeros((count, len(_COMPARED)))
     if len(hits):
-        products = (our_views * our_weights[:, None] ** 2)[places] * _THEIRS[their_classes]
-        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        products = (our_views * our_squares[:, None])[places] * _THEIRS[their_classes]
+        starts = np.diff(owners, prepend=-1).nonzero()[0]
         overlaps[owners[starts]] = np.add.reduceat(products, starts)
-    rarest = np.zeros(count * len(Kind))
-    np.maximum.at(
-        rarest, owners * len(Kind) + _KIND[their_classes], our_rarity[places].astype(float)
-    )
+    kinds = their_classes >> FLAG_BITS
+    rarest = np.zeros(count * len(Kind), np.float32)
+    np.maximum.at(rarest, owners * len(Kind) + kinds, rarities[places])
 
-    cosines = overlaps / (np.sqrt(our_sizes * their_sizes) + 1e-9)
-    our_title, their_title = _COLUMN["our title"], _COLUMN["their title"]
-    return {
-        **{view: cosines[:, _COLUMN[view]] for view in _VIEWS},
-        "our title covered": overlaps[:, our_title] / (our_sizes[our_title] + _SHORT_TITLE),
-        "their title covered": overlaps[:, their_title]
-        / (their_sizes[:, their_title] + _SHORT_TITLE),
-        **{f"rarest {kind.name.lower()}": rarest[kind :: len(Kind)] for kind in _RAREST},
-        **{
-            f"their {view} size": their_sizes[:, _COLUMN[view]]
-            for view in ("text", "title", "body")
-        },
-        "shared words": np.bincount(owners, _KIND[their_classes] == Kind.WORD, count).astype(float),
-        "shared size": overlaps[:, _COLUMN["text"]],
-    }
+    views = len(_VIEWS)
+    measures = np.column_stack(
+        (
+            (overlaps / (np.sqrt(our_sizes * their_sizes) + 1e-9))[:, :views],
+            overlaps[:, views] / (our_sizes[:, views] + _SHORT_TITLE),
+            overlaps[:, views + 1] / (their_sizes[:, views + 1] + _SHORT_TITLE),
+            rarest.reshape(count, len(Kind))[:, _RAREST],
+            their_sizes[:, :3],
+            np.bincount(owners, kinds == Kind.WORD, count),
+            overlaps[:, 0],
+        )
+    )
+    if not _tells_of_its_title(ours):
+        # One title on two uses of a template that tell different stories is the template's, too.
+        story = COLUMN["story"]
+        both_tell = our_sizes[:, story] * their_sizes[:, story] > 0
+        differ = both_tell & (measures[:, story] < _OTHER_STORY)
+        same_title = measures[:, COLUMN["grams"]] > _SAME_TITLE
+        measures[same_title & differ & (copied >= _TEMPLATE_WORDS)] = 0
+    return measures
+
+
+def classes(terms: Terms) -> Integers:
+    kinds = terms >> HASH_BITS & len(Kind) - 1 << FLAG_BITS
+    return (kinds | terms & (1 << FLAG_BITS) - 1).astype(np.int64)
+
+
+def _tells_of_its_title(terms: Terms) -> bool:
+    title = terms[(terms >> HASH_BITS + FLAG_BITS == Kind.WORD) & (terms & IN_TITLE > 0)]
+    return 2 * int(np.count_nonzero(title & MAX_COUNT)) >= len(title)
 
 
 def _shared(ours: Terms, theirs: Terms) -> tuple[Integers, Integers]:
@@ -98,12 +135,23 @@ def _shared(ours: Terms, theirs: Terms) -> tuple[Integers, Integers]:
     # A table on the low bits rules out most terms far faster than a search would.
     present = np.zeros(1 << 16, np.bool_)
     present[keys & 0xFFFF] = True
-    likely = np.flatnonzero(present.take(their_keys & 0xFFFF))
-    places = keys.searchsorted(their_keys[likely]).clip(max=len(keys) - 1)
+    likely = present.take(their_keys & 0xFFFF).nonzero()[0]
+    places = np.minimum(keys.searchsorted(their_keys[likely]), len(keys) - 1)
     found = keys[places] == their_keys[likely]
     return likely[found], places[found]
 
 
-def _classes(terms: Terms) -> Integers:
-    kinds = terms >> HASH_BITS + FLAG_BITS
-    return (kinds << FLAG_BITS | terms & (1 << FLAG_BITS) - 1).astype(np.int64)
+def _not_copied(clues: Clues, count: int, owners: Integers, places: Integers) -> Weights:
+    """For each candidate and each of our terms: 0 if only sentences of both brought it, else 1."""
+    terms = clues.fingerprint.term_array()
+    counted = np.ones((count, len(terms)), np.float32)
+    first = int(terms.searchsorted(np.uint32(Kind.SENTENCE << HASH_BITS + FLAG_BITS)))
+    copied = places >= first
+    if copied.any():
+        sentences, brought = clues.origins
+        brings = np.zeros((len(terms) - first + 1, len(terms)), np.float32)
+        brings[np.maximum(sentences - first, -1), brought] = 1
+        own = np.ones((count, len(brings)), np.float32)
+        own[owners[copied], places[copied] - first] = 0
+        np.minimum(own @ brings, 1, out=counted)
+    return counted

@@ -1,187 +1,152 @@
 """Which of the ranked cases a comment links, and why."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
-from functools import cached_property
 
-from classifiers.related import floors
-from classifiers.related.fingerprint import Reading
-from classifiers.related.index import Index
-from classifiers.related.mentions import mentioned_numbers
-from classifiers.related.precedents import Lookup, rare_errors
-from classifiers.related.ranking import POOL, Match, rank
-from classifiers.values import Case, Diagnosis, Related, Report
+import numpy as np
+
+from classifiers.related.ranking import Match
+from classifiers.related.search import Search
+from classifiers.values import Case, Diagnosis, Related
 
 MAX_SHOWN = 3
 CONSIDERED = 8
 MECHANISM_POOL = 12
 MAX_MECHANISM_LINKS = 2
 MAX_CHAIN = 20
-ERROR_HOLDERS = 12
+
+# How alike two reports must be for a link to be worth a reader's time.
+MIN_STRENGTH = 0.15
+MIN_SHARED_WORDS = 3
+SAME_WORDING = 0.85
+# Among many reports some share a harness, a set-up or a noisy log line, and are about different
+# faults. So as a repository grows between these sizes, the titles have to agree too.
+SIZES = (100, 2_000)
+MIN_TITLES = (0.0, 0.65)
+MIN_TITLES_WITH_ERROR = (0.0, 0.55)
+MIN_STRENGTH_WITH_ERROR = (0.03, 0.06)
+SAME_ERRORS = 0.9  # reports whose errors are all the same need no more than in a small repository
+# The closest case whose pattern is likely on both sides needs no word in common. These bounds on
+# the wording are for further such cases, and for those where the pattern is only possible.
+FURTHER_MECHANISM = 0.15
+DOUBTFUL_MECHANISM = 0.22
+# So many reports with the same words and nothing to diagnose are a form that nobody filled in.
+FORM_COPIES = 8
+FORM_WORDING = 0.75
 
 
-class Search:
-    """One report's search for its related cases."""
+def candidates(search: Search, diagnosis: Diagnosis, limit: int) -> list[Related]:
+    """The links worth showing, those by symptom first, and then the `limit` best other cases."""
+    index, shortlist = search.index, search.shortlist
+    kin = {number for one in diagnosis.findings for number in index.by_pattern.get(one.pattern, ())}
+    kin = shortlist.best(MECHANISM_POOL, kin) if kin else kin
+    matches = search.matches_with(kin)
+    considered = [
+        match
+        for place, match in enumerate(matches)
+        if place < CONSIDERED or match.number in kin or match.number in search.errors
+    ]
+    if is_blank_form(search) and not diagnosis.findings:
+        considered = []
+    symptoms = _new(search, _same_symptom(search, considered), [])
+    mechanisms = _new(search, _same_mechanism(considered, diagnosis), symptoms)
+    if limit > len(matches):
+        matches = search.matches_with(kin | shortlist.best(limit))
+    others = [Related(one.entry.case, one.score, False) for one in matches[: limit + MAX_SHOWN]]
+    return [*symptoms, *mechanisms, *others]
 
-    def __init__(
-        self, index: Index, lookup: Lookup, report: Report, reading: Reading, number: int | None
-    ) -> None:
-        self._index = index
-        self._lookup = lookup
-        self._report = report
-        self._reading = reading
-        self._number = number
 
-    def related(self, diagnosis: Diagnosis, limit: int) -> tuple[Related, ...]:
-        with self._index.discounting(self._number):
-            return self._related(diagnosis, limit)
+def choose(found: Sequence[Related], limit: int) -> tuple[Related, ...]:
+    """Best first, with every shown link among the first three and no score above the last."""
+    ranked = sorted(found, key=lambda link: -link.score)
+    mechanisms = [link for link in found if link.reason == "same-mechanism"]
+    symptoms = [link for link in ranked if link.shown and link.reason != "same-mechanism"]
+    symptoms.sort(key=lambda link: not (link.case.fixed_by or link.case.kind == "pull"))
+    # Look-alikes leave one place for the link that no search by words would find.
+    shown = symptoms[: MAX_SHOWN - bool(mechanisms)] + mechanisms[:MAX_MECHANISM_LINKS]
+    shown = shown[:MAX_SHOWN]
+    others = [one for one in ranked if not one.shown and all(one.case != s.case for s in shown)]
+    free = MAX_SHOWN - len(shown)
+    ordered = sorted(shown + others[:free], key=lambda link: -link.score)
+    for link in others[free:limit]:
+        ceiling = ordered[-1].score
+        ordered.append(link if link.score <= ceiling else replace(link, score=ceiling))
+    return tuple(ordered[:limit])
 
-    def _related(self, diagnosis: Diagnosis, limit: int) -> tuple[Related, ...]:
-        shortlist = self._index.search(self._reading.fingerprint, self._number)
-        pool = set(shortlist.best(POOL))
-        kin: set[int] = set()
-        if slots := self._index.slots_with(finding.pattern for finding in diagnosis.findings):
-            kin.update(shortlist.best(MECHANISM_POOL, slots))
-        pool |= kin | self._errors.keys()
-        position = (
-            int(shortlist.numbers.max(initial=0)) + 1 if self._number is None else self._number
-        )
-        matches = self._rank(pool, position)
-        considered = [
-            match
-            for place, match in enumerate(matches)
-            if place < CONSIDERED or match.number in kin or match.number in self._errors
-        ]
-        if floors.is_much_copied(matches) and not (diagnosis.findings or self._reading.signatures):
-            considered = []
-        if limit > len(matches):
-            matches += self._rank(set(shortlist.best(limit)) - pool, position)
-        matches = matches[: limit + MAX_SHOWN]
 
-        own = [] if self._number is None else [self._number]
-        cases = self._lookup({*own, *(match.number for match in (*matches, *considered))})
-        considered = [match for match in considered if match.number in cases]
-        written = cases[own[0]].created_at if own and own[0] in cases else None
-        shown = self._choose(considered, cases, diagnosis, written)
-        others = [
-            Related(cases[match.number], match.score, shown=False)
-            for match in matches
-            if match.number in cases and match.number not in shown
-        ]
-        return _in_order(list(shown.values()), others)[:limit]
+def is_blank_form(search: Search) -> bool:
+    copies = sum(match.wording >= FORM_WORDING for match in search.matches)
+    return copies >= FORM_COPIES and not search.clues.errors
 
-    def _rank(self, numbers: set[int], position: int) -> list[Match]:
-        return rank(self._index, self._reading.fingerprint, position, sorted(numbers))
 
-    def _is_earlier(self, number: int) -> bool:
-        return self._number is None or number < self._number
+def is_similar(match: Match, reports: int) -> bool:
+    if match.strength < MIN_STRENGTH or match.shared_words < MIN_SHARED_WORDS:
+        return False
+    return match.wording >= SAME_WORDING or match.titles >= _at_size(MIN_TITLES, reports)
 
-    @cached_property
-    def _errors(self) -> dict[int, str]:
-        """For each earlier case that shares a rare error with the report, that error."""
-        errors: dict[int, str] = {}
-        for signature, holders in rare_errors(
-            self._index, self._reading, self._number, ERROR_HOLDERS
-        ):
-            for holder in filter(self._is_earlier, holders):
-                errors.setdefault(holder, signature.quote)
-        return errors
 
-    @cached_property
-    def _mentioned(self) -> set[int]:
-        return mentioned_numbers(self._report)
+def is_same_failure(match: Match, reports: int) -> bool:
+    """For a match that shares a rare error."""
+    size = 0 if match.errors >= SAME_ERRORS else reports
+    return is_similar(match, reports) or (
+        match.strength >= _at_size(MIN_STRENGTH_WITH_ERROR, size)
+        and match.titles >= _at_size(MIN_TITLES_WITH_ERROR, size)
+    )
 
-    def _choose(
-        self,
-        matches: Sequence[Match],
-        cases: Mapping[int, Case],
-        diagnosis: Diagnosis,
-        written: datetime | None,
-    ) -> dict[int, Related]:
-        symptoms = self._new(self._same_symptom(matches, cases), [])[:MAX_SHOWN]
-        mechanisms = self._new(self._same_mechanism(matches, cases, diagnosis), symptoms)
-        # Look-alikes leave one place for the link that no search by words would find.
-        symptoms = symptoms[: MAX_SHOWN - bool(mechanisms)]
-        links = [replace(link, recurrence=_was_fixed(link.case, written)) for link in symptoms]
-        links += mechanisms[:MAX_MECHANISM_LINKS]
-        return {link.case.number: link for link in links[:MAX_SHOWN]}
 
-    def _same_symptom(
-        self, matches: Sequence[Match], cases: Mapping[int, Case]
-    ) -> Iterator[Related]:
-        reports = self._index.rarity.reports
-        for match in matches:
-            error = self._errors.get(match.number)
-            if error and floors.is_same_failure(match, reports):
-                yield Related(cases[match.number], match.score, True, "same-error", error)
-            elif floors.is_similar(match, reports):
-                yield Related(cases[match.number], match.score, True, "similar-text")
+def _at_size(bounds: tuple[float, float], reports: int) -> float:
+    return float(np.interp(reports, SIZES, bounds))
 
-    def _same_mechanism(
-        self, matches: Sequence[Match], cases: Mapping[int, Case], diagnosis: Diagnosis
-    ) -> Iterator[Related]:
-        sure_floor = 0.0
-        for match in sorted(matches, key=lambda match: -match.wording):
-            case = cases[match.number]
-            for finding in diagnosis.findings:
-                if finding.pattern not in self._index[match.number].patterns:
-                    continue
-                sure = finding.level == "likely" and finding.pattern in case.patterns
-                if match.wording >= (sure_floor if sure else floors.DOUBTFUL_MECHANISM):
-                    yield Related(case, match.score, True, "same-mechanism", finding.pattern)
-                    sure_floor = floors.FURTHER_MECHANISM
-                    break
 
-    def _new(self, links: Iterator[Related], taken: Sequence[Related]) -> list[Related]:
-        """The links, led to their originals, that tell the reader something new."""
-        kept: list[Related] = []
-        for link in links:
-            case = self._original(link.case)
-            if case.number in self._mentioned or link.case.number in self._mentioned:
-                continue
-            if any(_one_story(case, other.case) for other in (*taken, *kept)):
-                continue
-            if link.reason == "same-mechanism" and case.verdict == "dismissed":
-                continue
+def _same_symptom(search: Search, matches: Sequence[Match]) -> Iterator[Related]:
+    reports = len(search.shortlist.numbers)
+    for match in matches:
+        error = search.errors.get(match.number)
+        if error and is_same_failure(match, reports):
+            yield Related(match.entry.case, match.score, True, "same-error", error)
+        elif is_similar(match, reports):
+            yield Related(match.entry.case, match.score, True, "similar-text")
+
+
+def _same_mechanism(matches: Sequence[Match], diagnosis: Diagnosis) -> Iterator[Related]:
+    needed_if_sure = 0.0
+    for match in sorted(matches, key=lambda match: -match.wording):
+        case = match.entry.case
+        for finding in diagnosis.findings:
+            sure = finding.level == "likely" and finding.pattern in case.patterns
+            needed = needed_if_sure if sure else DOUBTFUL_MECHANISM
+            if match.wording >= needed and finding.pattern in match.entry.patterns:
+                yield Related(case, match.score, True, "same-mechanism", finding.pattern)
+                needed_if_sure = FURTHER_MECHANISM
+                break
+
+
+def _new(search: Search, links: Iterable[Related], taken: Sequence[Related]) -> list[Related]:
+    """The links, led to their originals, that tell the reader something new."""
+    kept: list[Related] = []
+    for link in links:
+        case = _original(search, link.case)
+        if search.clues.mentioned & {case.number, link.case.number}:
+            continue
+        if any(_one_story(case, other.case) for other in (*taken, *kept)):
+            continue
+        if link.reason != "same-mechanism" or case.verdict != "dismissed":
             kept.append(replace(link, case=case))
-            if len(kept) == MAX_SHOWN:
-                break
-        return kept
+    return kept[:MAX_SHOWN]
 
-    def _original(self, case: Case) -> Case:
-        chain = {case.number: case}
-        while (target := case.duplicate_of) and self._is_earlier(target):
-            if target in chain:  # a cycle: every way into it must end at the same case
-                numbers = list(chain)
-                return chain[min(numbers[numbers.index(target) :])]
-            original = self._lookup([target]).get(target)
-            if original is None or len(chain) > MAX_CHAIN:
-                break
-            case = chain[target] = original
-        return case
+
+def _original(search: Search, case: Case) -> Case:
+    chain = {case.number: case}
+    while (target := case.duplicate_of) and search.is_earlier(target):
+        if target in chain:  # a cycle: every way into it must end at the same case
+            numbers = list(chain)
+            return chain[min(numbers[numbers.index(target) :])]
+        if target not in search.index.entries or len(chain) > MAX_CHAIN:
+            break
+        case = chain[target] = search.index.entries[target].case
+    return case
 
 
 def _one_story(first: Case, second: Case) -> bool:
     """Whether they are one case, or an issue and the fix that is shown with it anyway."""
     return first.number in (second.number, second.fixed_by) or first.fixed_by == second.number
-
-
-def _was_fixed(case: Case, written: datetime | None) -> bool:
-    if case.state != "closed" or case.state_reason in ("not_planned", "duplicate"):
-        return False
-    if case.duplicate_of or not (
-        case.kind == "pull" or case.fixed_by or case.state_reason == "completed"
-    ):
-        return False
-    return written is None or (case.closed_at is not None and case.closed_at < written)
-
-
-def _in_order(shown: list[Related], others: list[Related]) -> tuple[Related, ...]:
-    """Best first, with every shown link among the first three and no score above the last."""
-    free = MAX_SHOWN - len(shown)
-    ordered = sorted(shown + others[:free], key=lambda link: -link.score)
-    for link in others[free:]:
-        ceiling = ordered[-1].score
-        ordered.append(link if link.score <= ceiling else replace(link, score=ceiling))
-    return tuple(ordered)

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from classifiers.related.fingerprint import Floats, Integers
+
 # A posting is one integer, so that sorting it groups by key: key (27), slot (29), weight (8).
 _KEY_SHIFT = 37
 _SLOT_SHIFT = 8
@@ -11,9 +13,6 @@ _WEIGHT_MASK = 255
 
 MERGE_RATIO = 12
 MAX_RUN = 2_000_000  # bounds the time and the spare memory that one merge takes
-
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 
 class Postings:

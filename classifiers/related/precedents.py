@@ -1,57 +1,38 @@
 """Maintainers' verdicts that bear on a new report."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-
-from classifiers.related.fingerprint import TITLE_CHARS, Reading
+from classifiers.related.clues import TITLE_CHARS, Clues
 from classifiers.related.index import Index
-from classifiers.related.likeness import compare
-from classifiers.related.rarity import information
-from classifiers.related.signatures import Signature
-from classifiers.values import Case, Evidence, Precedent, Report
+from classifiers.related.likeness import COLUMN, compare
+from classifiers.related.search import rare_errors
+from classifiers.values import Evidence, Precedent
 
-Lookup = Callable[[Collection[int]], Mapping[int, Case]]
-
-MIN_INFORMATION = 12.0
 RARE_HOLDERS = 5
-RARE_SHARE = 0.002
 NEAR_IDENTICAL = 0.8
 COMPARED = 20
 
 
-def rare_errors(
-    index: Index, reading: Reading, number: int | None, few: int = RARE_HOLDERS
-) -> Iterator[tuple[Signature, set[int]]]:
-    """The report's telling errors, each with the few other reports that show it."""
-    limit = max(few, RARE_SHARE * index.rarity.reports)
-    for signature, holders in index.holders(reading.signatures):
-        others = holders - {number}
-        rare = others and len(others - index.judged) <= limit
-        if rare and information(signature.words) >= MIN_INFORMATION:
-            yield signature, others
-
-
-def find_precedents(
-    index: Index, lookup: Lookup, report: Report, reading: Reading, number: int | None
-) -> tuple[Precedent, ...]:
+def find_precedents(index: Index, clues: Clues, number: int | None) -> tuple[Precedent, ...]:
+    if not index.judged - {number}:
+        return ()
     shared: dict[int, Evidence] = {}
     with index.discounting(number):
-        for signature, holders in rare_errors(index, reading, number):
-            for holder in index.judged.intersection(holders):
-                shared.setdefault(holder, Evidence(signature.source, signature.quote))
-        twins = _near_identical(index, reading, number)
-    title = Evidence("title", report.title[:TITLE_CHARS])
+        for error, holders in rare_errors(index, clues, number, RARE_HOLDERS):
+            for holder in index.judged & holders:
+                shared.setdefault(holder, Evidence(error.source, error.quote))
+        alike = _near_identical(index, clues, number)
+    title = Evidence("title", clues.title[:TITLE_CHARS])
+    cases = (index.entries[other].case for other in sorted(shared.keys() | alike))
     return tuple(
-        Precedent(other, case.verdict, case.patterns, shared.get(other, title))
-        for other, case in sorted(lookup(shared.keys() | twins).items())
-        if case.verdict == "dismissed" or (case.verdict == "confirmed" and other in shared)
+        Precedent(case.number, case.verdict, case.patterns, shared.get(case.number, title))
+        for case in cases
+        if case.verdict == "dismissed" or (case.verdict == "confirmed" and case.number in shared)
     )
 
 
-def _near_identical(index: Index, reading: Reading, number: int | None) -> set[int]:
-    shortlist = index.search(reading.fingerprint, None)
-    others = shortlist.best(COMPARED, index.slots_of(index.judged - {number}))
-    fingerprints = [index[other].fingerprint for other in others]
-    cosines = compare(reading.fingerprint, fingerprints, index.rarity)["text"]
+def _near_identical(index: Index, clues: Clues, number: int | None) -> set[int]:
+    others = list(index.search(clues.fingerprint, None).best(COMPARED, index.judged - {number}))
+    fingerprints = [index.entries[other].fingerprint for other in others]
+    cosines = compare(clues, fingerprints, index.rarity)[:, COLUMN["text"]]
     return {
         other for other, cosine in zip(others, cosines, strict=True) if cosine >= NEAR_IDENTICAL
     }

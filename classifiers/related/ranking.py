@@ -1,82 +1,78 @@
 """The careful second look at the candidates that the index found."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from classifiers.related.fingerprint import Fingerprint
-from classifiers.related.index import Index
-from classifiers.related.likeness import Measures, compare
-from classifiers.related.postings import Floats
+from classifiers.related.clues import Clues
+from classifiers.related.complaints import complaint
+from classifiers.related.fingerprint import Floats
+from classifiers.related.index import Entry
+from classifiers.related.likeness import COLUMN, MEASURES, compare
+from classifiers.related.rarity import Rarity
 
-# Two linear models over `features`, written by benchmarks/related_fit.py.
+# Three linear models over `FEATURES`, written by benchmarks/related_fit.py.
 WEIGHTS = Path(__file__).with_name("weights.json")
-POOL = 64
+MODELS = ("order", "strength", "same fault")
+FEATURES = (*MEASURES, "crowd", "age", "age squared", "complaint", "bias")
+POOL = 40
 CROWD_PLACE = 12
 CROWD_RANGE = (0.05, 0.45)
+OLDEST = 20_000  # in numbers: the fit has seen nothing much older
+
+_SIZES = [COLUMN[name] for name in MEASURES if name.endswith(("size", "words"))]
+_COSINES = slice(COLUMN["our title covered"])
 
 
 class Match(NamedTuple):
-    number: int
+    entry: Entry
     score: float  # orders the candidates
     strength: float  # decides whether a link is worth showing
+    same_fault: float  # the chance that one fix would close both
     wording: float  # the cosine of their words
     titles: float  # how far the titles agree, from 0 to 1
-    errors: float  # the cosine of their error signatures
+    errors: float  # the cosine of their error messages
     shared_words: float
 
+    @property
+    def number(self) -> int:
+        return self.entry.case.number
 
-def rank(index: Index, report: Fingerprint, number: int, candidates: Sequence[int]) -> list[Match]:
+
+def rank(clues: Clues, number: int, candidates: Sequence[Entry], rarity: Rarity) -> list[Match]:
     """Best first. The report has `number`, and the candidates have lower ones."""
     if not candidates:
         return []
-    measures = compare(report, [index[other].fingerprint for other in candidates], index.rarity)
-    inputs = features(measures, number - np.array(candidates, np.float64))
-    scores = _predict(_models()["order"], inputs)
-    strengths = _predict(_models()["strength"], inputs)
-    covered = np.maximum(measures["our title covered"], measures["their title covered"])
-    titles = (covered + measures["grams"]) / 2
-    columns = (
-        scores,
-        strengths,
-        measures["text"],
-        titles,
-        measures["errors"],
-        measures["shared words"],
-    )
-    order = np.argsort(-scores, kind="stable")
-    return list(map(Match, *(np.take(column, order).tolist() for column in (candidates, *columns))))
+    measures = compare(clues, [entry.fingerprint for entry in candidates], rarity)
+    chances = 1 / (1 + np.exp(-features(clues, number, candidates, measures) @ _weights()))
+    of = dict(zip(MEASURES, measures.T, strict=True))
+    titles = (np.maximum(of["our title covered"], of["their title covered"]) + of["grams"]) / 2
+    columns = (*chances.T, of["text"], titles, of["errors"], of["shared words"])
+    matches = map(Match, candidates, *np.array(columns).tolist())
+    return sorted(matches, key=lambda match: -match.score)
 
 
-def features(measures: Measures, distances: Floats) -> Measures:
-    age = np.log(distances.clip(max=20_000))  # the fit has seen nothing much older
+def features(clues: Clues, number: int, candidates: Sequence[Entry], measures: Floats) -> Floats:
+    inputs = np.ones((len(candidates), len(FEATURES)))
+    inputs[:, : len(MEASURES)] = measures
+    inputs[:, _COSINES] **= 0.5
+    inputs[:, _SIZES] = np.log1p(measures[:, _SIZES])
+    crowd, age, age_squared, complaints, _ = inputs[:, len(MEASURES) :].T
     # How well the also-rans match. A likeness that stands out from them means more.
-    crowd = np.sort(measures["text"])[-CROWD_PLACE] if len(age) >= CROWD_PLACE else 0
-    return {name: _scaled(name, values) for name, values in measures.items()} | {
-        "crowd": np.full(len(age), np.clip(crowd, *CROWD_RANGE)),
-        "age": age,
-        "age squared": age**2,
-        "bias": np.ones(len(age)),
-    }
-
-
-def _scaled(name: str, values: Floats) -> Floats:
-    if name.endswith(("size", "words")):
-        return np.log1p(values)
-    return values if name.startswith("rarest") or name.endswith("covered") else np.sqrt(values)
-
-
-def _predict(weights: Mapping[str, float], inputs: Measures) -> Floats:
-    logits = np.array(list(weights.values())) @ np.array([inputs[name] for name in weights])
-    probabilities: Floats = 1 / (1 + np.exp(-logits))
-    return probabilities
+    also_rans = sorted(measures[:, COLUMN["text"]].tolist())[: 1 - CROWD_PLACE]
+    crowd[:] = min(max([*also_rans[-1:], CROWD_RANGE[0]]), CROWD_RANGE[1])
+    age[:] = np.log([min(number - entry.case.number, OLDEST) for entry in candidates])
+    age_squared[:] = age * age
+    complaints[:] = [complaint(entry.case.title) for entry in candidates]
+    complaints[:] = np.minimum(complaints, complaint(clues.title))
+    return inputs
 
 
 @cache
-def _models() -> dict[str, dict[str, float]]:
-    models: dict[str, dict[str, float]] = json.loads(WEIGHTS.read_bytes())
-    return models
+def _weights() -> Floats:
+    models = json.loads(WEIGHTS.read_bytes())
+    return np.array([[models[model].get(name, 0.0) for model in MODELS] for name in FEATURES])

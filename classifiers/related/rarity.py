@@ -51,11 +51,9 @@ class Rarity:
         holders = self._holders.take(buckets)
         total = np.float32(self.reports + PRIOR_REPORTS + 2)
         rarity = np.maximum(1 - np.log(np.maximum(holders, 1)) / np.log(total), np.float32(0.01))
-        words = np.flatnonzero(_is_word(terms))
-        holders, titles = holders[words], self._titles.take(buckets[words] & TITLE_BUCKETS - 1)
-        weights = rarity.copy()
-        weights[words] *= np.sqrt((np.minimum(titles, holders) + 0.6) / (holders + 4))
-        return rarity, weights
+        titles = self._titles.take(buckets & TITLE_BUCKETS - 1)
+        topical = np.sqrt((np.minimum(titles, holders) + 0.6) / (holders + 4))
+        return rarity, np.where(_is_word(terms), rarity * topical, rarity)
 
 
 def information(text: str) -> float:

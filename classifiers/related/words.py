@@ -52,6 +52,10 @@ def stems(token: str) -> tuple[list[str], list[str]]:
     return words, compounds
 
 
+def title_stems(title: str) -> set[str]:
+    return {stem for token in tokens(title) for stem in stems(token)[0]}
+
+
 @lru_cache(maxsize=30_000)
 def _hashed_stems(token: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
     words, compounds = stems(token)

@@ -3,9 +3,11 @@
 from datetime import UTC, datetime, timedelta
 from typing import get_args, get_type_hints
 
-from classifiers.digest.figures import Record, Week, build_digest
+from classifiers.digest.figures import Feedback, build_digest
+from classifiers.digest.week import Week
 from classifiers.explanation.variants import variants_of
 from classifiers.patterns import PATTERNS, Pattern
+from classifiers.related.groups import group_of
 from classifiers.values import (
     Case,
     CodeLink,
@@ -60,8 +62,11 @@ def fixed(number, pattern="stale-lock", **fields):
     return hazard(number, pattern, **defaults | fields)
 
 
-def digest(*cases, week=WEEK, record=None):
-    return build_digest(cases, week, UTC, opened=40, record=record)
+def digest(*cases, week=WEEK, groups=(), **options):
+    """Each of `groups` is the numbers of its members."""
+    members = ([case for case in cases if case.number in group] for group in groups)
+    found = [group_of(each, each[0]) for each in members]
+    return build_digest(cases, found, week, UTC, opened=40, **options)
 
 
 def full_examination(text, language, *, times=1):
@@ -111,5 +116,6 @@ def full_digest(text):
         *(hazard(number, title=text, recurrence_of=1) for number in range(2, 10)),
         hazard(10, "latched-guard", title=text),
         hazard(11, title=text, patterns=(), possible=("stale-handle",)),
-        record=Record(4, 1, 7, 2),
+        groups=[range(1, 9)],
+        feedback=Feedback(4, 1, 7, 2),
     )

@@ -1,14 +1,16 @@
 import re
+from datetime import timedelta
 
 import pytest
 
-from classifiers.digest.figures import Record, Week
-from classifiers.patterns import PATTERNS
+from classifiers.digest.figures import Feedback
+from classifiers.digest.week import Week
+from classifiers.patterns import PATTERNS, Pattern, TeamAdvice
 from classifiers.values import Case, Tracker
 from templates.digest import render_digest
 from templates.wording import Wording
 from tests.templates.rendered import Rendered
-from tests.templates.samples import LANGUAGES, TRACKER, digest, fixed, full_digest, hazard
+from tests.templates.samples import LANGUAGES, TRACKER, TUESDAY, digest, fixed, full_digest, hazard
 
 
 def body(*cases, **fields):
@@ -51,24 +53,53 @@ def test_weeks_with_no_new_hazard_fold_the_chart():
     assert "xychart-beta" in rendered.text(inside="details")
 
 
-def test_clusters_come_largest_first_with_their_fix():
-    locks = [hazard(1, weeks_ago=120), hazard(2, weeks_ago=10, verdict="confirmed")]
-    retries = [hazard(n, "unbounded-retry", weeks_ago=5 - n) for n in (3, 4, 5)]
-
-    text = section(body(*locks, *retries), "What to fix next")
-
-    assert re.findall(r"\d\. .*", text) == [
-        "1. Unbounded retry: 3 open issues, 1 new",
-        "2. Stale lock: 2 open issues",
+def test_it_leads_with_outbreaks_and_returns_and_gives_each_fault_one_place():
+    back = fixed(1, weeks_ago=9, closed_at=TUESDAY - timedelta(weeks=8)), hazard(2)
+    burst = [
+        hazard(n, title="Blank page", patterns=(), created_at=TUESDAY + timedelta(hours=n))
+        for n in range(3, 10)
     ]
-    assert Wording("en").advice("stale-lock").common_fix in text
-    assert re.findall(r"Cannot start · (.*)", text) == [
-        "new",
-        "1 week old",
-        "2 weeks old",
-        "2 months old · confirmed",
-        "2 years old",
+
+    markdown = body(*back, *burst, groups=[(1, 2), range(3, 10)])
+
+    assert re.findall("### (.*)", markdown)[:3] == [
+        "Outbreaks",
+        "Came back after a fix",
+        "What to fix next",
     ]
+    assert "7 reports within 6 hours: issue 9, issue 8" in section(markdown, "Outbreaks")
+    first, second = section(markdown, "What to fix next").split("issue 1 · Cannot start")
+    assert "7 open of 7 reports, 7 new" in first
+    assert "usual fix" not in first
+    assert Wording("en").advice("stale-lock").common_fix in second
+
+
+def test_hazards_say_their_age():
+    cases = hazard(1, weeks_ago=120), hazard(2, weeks_ago=10, verdict="confirmed"), hazard(3)
+
+    ages = re.findall(r"stale lock · (.*)", section(body(*cases), "Other hazards"))
+
+    assert ages == ["new", "2 months old · confirmed", "2 years old"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_first_digest_names_the_command_that_labels_the_backlog(language):
+    first = digest(hazard(1, weeks_ago=30), is_backlog=True)
+
+    title, markdown = render_digest(first, tracker=TRACKER, language=language)
+
+    assert "2026" not in title
+    assert "`/ark backlog`" in markdown
+
+
+def test_a_teams_own_pattern_is_counted_and_named():
+    team = TeamAdvice("shard drift", "Compare the maps.", "Reload the map.", None)
+    taxonomy = PATTERNS | {"drift": Pattern("drift", "state-lifecycle", "", team=team)}
+
+    markdown = body(hazard(1, "drift"), hazard(2, "drift"), groups=[(1, 2)], taxonomy=taxonomy)
+
+    assert "The usual fix: Reload the map." in markdown
+    assert "shard drift | · | · | · | · | · | · | · | ▲ **2** | 2 |" in markdown
 
 
 def test_recurrences_and_closings_name_their_fixes():
@@ -80,8 +111,8 @@ def test_recurrences_and_closings_name_their_fixes():
     )
 
     came_back = section(markdown, "Came back after a fix")
-    assert "Matches issue 1 (Cannot start), fixed by pull request 501." in came_back
-    assert "Matches pull request 2 (Check the start time)." in came_back
+    assert "Reported again after pull request 501 fixed issue 1: issue 3" in came_back
+    assert "Reported again after pull request 2 was closed: issue 4" in came_back
     assert "fixed by pull request 501" in section(markdown, "Closed this week")
 
 
@@ -93,7 +124,9 @@ def test_a_few_possible_findings_stand_apart():
 
 
 def test_the_record_is_shown_where_there_is_one():
-    assert "4 confirmed · 1 dismissed · 👍 7 · 👎 2" in body(hazard(1), record=Record(4, 1, 7, 2))
+    assert "4 confirmed · 1 dismissed · 👍 7 · 👎 2" in body(
+        hazard(1), feedback=Feedback(4, 1, 7, 2)
+    )
     assert "record" not in body(hazard(1))
 
 
@@ -132,8 +165,12 @@ def test_a_huge_tracker_fits_and_says_what_was_left_out(language):
     ]
     tracker = Tracker(f"{'o' * 39}/{'r' * 100}")
 
-    _, markdown = render_digest(digest(*cases), tracker=tracker, language=language)
+    _, markdown = render_digest(
+        digest(*cases, groups=[range(n, n + 100) for n in range(1, 3_000, 100)]),
+        tracker=tracker,
+        language=language,
+    )
 
     assert len(markdown) < 60_000
     assert markdown.count("16,000") > len(PATTERNS)
-    assert "15,99" in markdown
+    assert "13," in markdown

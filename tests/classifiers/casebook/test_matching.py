@@ -3,8 +3,17 @@ from dataclasses import replace
 
 from classifiers.casebook import Casebook, load_casebook
 from classifiers.casebook.entries import Entry
+from classifiers.text.document import read
 from classifiers.values import Diagnosis, Finding, PublicCase, Report
-from tests.classifiers.related.examples import CACHE_LOCK, ERROR, NOTHING, SPOOL, THEME, finding
+from tests.classifiers.related.examples import (
+    CACHE_LOCK,
+    ERROR,
+    NOTHING,
+    SPOOL,
+    THEME,
+    clues,
+    finding,
+)
 
 LOCK = finding("stale-lock")
 
@@ -15,20 +24,26 @@ def entry(number, pattern="stale-lock", fixes=(), well_known=False, signatures=(
     return Entry(case, CACHE_LOCK.body, signatures, well_known)
 
 
+def match(casebook, report, diagnosis):
+    return casebook.match(read(report), clues(report), diagnosis)
+
+
 def matched(entries, report, diagnosis):
-    return [int(case.url.rpartition("/")[2]) for case in Casebook(entries).match(report, diagnosis)]
+    return [
+        int(case.url.rpartition("/")[2]) for case in match(Casebook(entries), report, diagnosis)
+    ]
 
 
 def test_a_reused_pid_finds_public_cases_with_a_fix():
-    cases = load_casebook().match(CACHE_LOCK, LOCK)
+    cases = match(load_casebook(), CACHE_LOCK, LOCK)
 
     assert [case.patterns for case in cases] == [("stale-lock",)] * 2
     assert any(case.fixes for case in cases)
 
 
 def test_nothing_without_a_finding_or_without_a_likeness():
-    assert load_casebook().match(CACHE_LOCK, NOTHING) == ()
-    assert load_casebook().match(THEME, LOCK) == ()
+    assert match(load_casebook(), CACHE_LOCK, NOTHING) == ()
+    assert match(load_casebook(), THEME, LOCK) == ()
 
 
 def test_a_merged_fix_in_a_well_known_project_comes_first():
@@ -67,6 +82,20 @@ def test_an_operators_case_is_matched(tmp_path):
     path = tmp_path / "own.jsonl"
     path.write_text(json.dumps(own))
 
-    cases = load_casebook(path).match(Report("Kiln scheduler stuck on the glaze lock"), LOCK)
+    cases = match(load_casebook(path), Report("Kiln scheduler stuck on the glaze lock"), LOCK)
 
     assert cases[0].url == own["url"]
+
+
+def test_a_case_that_shares_only_the_words_of_its_pattern_is_dropped():
+    places = ("kiln", "loom", "forge", "lathe", "press", "anvil")
+    cases = [
+        PublicCase(
+            f"https://a.example/{n}", "a/b", ("stale-lock",), f"A stale lock blocks the {place}"
+        )
+        for n, place in enumerate(places)
+    ]
+    entries = [Entry(case, "", (), False) for case in cases]
+
+    assert matched(entries, Report("A stale lock blocks the importer"), LOCK) == []
+    assert matched(entries, Report("A stale lock blocks the loom"), LOCK) == [1]

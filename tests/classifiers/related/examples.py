@@ -1,6 +1,7 @@
 """A small tracker, and shorthands for asking about it."""
 
-from classifiers.related import MemoryHistory
+from classifiers.related import MemoryHistory, clues_of
+from classifiers.text.document import read
 from classifiers.values import Case, Diagnosis, Finding, Report
 
 NOTHING = Diagnosis((), {})
@@ -37,18 +38,30 @@ def finding(pattern, level="likely"):
     return Diagnosis((Finding(pattern, level, 0.9),), {})
 
 
-def history_of(*entries):
+def clues(report):
+    return clues_of(read(report))
+
+
+def history_of(*entries, name=""):
     """Each entry is a report, or a report and its case's facts. Numbers start at 1."""
-    history = MemoryHistory()
+    history = MemoryHistory(name)
     for number, entry in enumerate(entries, 1):
         report, facts = entry if isinstance(entry, tuple) else (entry, {})
-        history.add(Case(number, report.title, **facts), report)
+        history.add(Case(number, report.title, **facts), clues(report))
     return history
 
 
-def shown(history, report, diagnosis=NOTHING, number=None, limit=3):
-    related = history.related(report, diagnosis, number=number, limit=limit)
-    return [one for one in related if one.shown]
+def related(history, report, diagnosis=NOTHING, number=None, limit=3, **facts):
+    case = number and Case(number, report.title, **facts)
+    return history.related(clues(report), diagnosis, case, limit)
+
+
+def precedents(history, report, number=None):
+    return history.precedents(clues(report), number and Case(number, report.title))
+
+
+def shown(*arguments, **options):
+    return [one for one in related(*arguments, **options) if one.shown]
 
 
 def numbers(related):

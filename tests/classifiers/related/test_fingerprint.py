@@ -1,8 +1,9 @@
 from hashlib import sha256
 
-from classifiers.related.fingerprint import VERSION, read_report
+from classifiers.related.fingerprint import VERSION
 from classifiers.related.words import stems
 from classifiers.values import Report
+from tests.classifiers.related.examples import clues
 
 
 def test_identifiers_are_split_and_also_kept_whole():
@@ -18,7 +19,7 @@ def test_the_stored_format_changes_only_with_its_version():
         "### Steps\nThe workers were restarted twice.\n```\n"
         "ERROR ledger claim 12 changed before adoption\nat org.shop.Cart.add(Cart.java:12)\n```",
     )
-    fingerprint = read_report(report).fingerprint
+    fingerprint = clues(report).fingerprint
 
     digest = sha256(fingerprint.terms + fingerprint.errors).hexdigest()[:16]
-    assert (VERSION, digest) == (1, "5823e2fa2ecab218")
+    assert (VERSION, digest) == (2, "fa67540fa2015a25")

@@ -12,45 +12,48 @@ from tests.classifiers.related.examples import (
     NOTHING,
     SPOOL,
     THEME,
+    clues,
     finding,
     history_of,
     numbers,
+    precedents,
+    related,
     shown,
 )
 
 
 def test_an_empty_history_has_nothing_to_say():
-    assert MemoryHistory().related(EXPORT, NOTHING, number=1, limit=3) == ()
-    assert MemoryHistory().precedents(EXPORT, number=1) == ()
+    assert related(MemoryHistory(), EXPORT, NOTHING, number=1, limit=3) == ()
+    assert precedents(MemoryHistory(), EXPORT, number=1) == ()
 
 
 def test_the_list_is_filled_best_first_but_weak_cases_are_not_shown():
-    related = history_of(THEME, EXPORT, SPOOL).related(EXPORT_AGAIN, NOTHING, number=4, limit=5)
+    found = related(history_of(THEME, EXPORT, SPOOL), EXPORT_AGAIN, NOTHING, number=4, limit=5)
 
-    assert numbers(related)[0] == 2
-    assert [one.shown for one in related] == [True, False, False]
+    assert numbers(found)[0] == 2
+    assert [one.shown for one in found] == [True, False, False]
 
 
 def test_only_earlier_cases_count():
     history = history_of(THEME, EXPORT_AGAIN, EXPORT)
 
-    assert numbers(history.related(EXPORT_AGAIN, NOTHING, number=2, limit=5)) == [1]
-    assert len(history.related(EXPORT_AGAIN, NOTHING, number=None, limit=5)) == 3
+    assert numbers(related(history, EXPORT_AGAIN, NOTHING, number=2, limit=5)) == [1]
+    assert len(related(history, EXPORT_AGAIN, NOTHING, number=None, limit=5)) == 3
 
 
 def test_adding_a_report_does_not_change_its_own_links():
     history = history_of(THEME, EXPORT, SPOOL)
-    before = history.related(EXPORT_AGAIN, NOTHING, number=4, limit=3)
+    before = related(history, EXPORT_AGAIN, NOTHING, number=4, limit=3)
 
-    history.add(Case(4, EXPORT_AGAIN.title), EXPORT_AGAIN)
+    history.add(Case(4, EXPORT_AGAIN.title), clues(EXPORT_AGAIN))
 
-    assert history.related(EXPORT_AGAIN, NOTHING, number=4, limit=3) == before
+    assert related(history, EXPORT_AGAIN, NOTHING, number=4, limit=3) == before
 
 
 def test_an_edit_replaces_the_old_text():
     history = history_of(EXPORT)
 
-    history.add(Case(1, THEME.title), THEME)
+    history.add(Case(1, THEME.title), clues(THEME))
 
     assert shown(history, EXPORT_AGAIN) == []
     assert numbers(shown(history, THEME)) == [1]
@@ -59,10 +62,10 @@ def test_an_edit_replaces_the_old_text():
 def test_a_limit_past_the_pool_is_filled_and_changes_no_link():
     history = history_of(EXPORT, *(Report(f"Note {n} on fonts") for n in range(2 * POOL)))
 
-    related = history.related(EXPORT_AGAIN, NOTHING, number=None, limit=POOL + 20)
+    found = related(history, EXPORT_AGAIN, NOTHING, number=None, limit=POOL + 20)
 
-    assert len(set(numbers(related))) == POOL + 20
-    assert [one for one in related if one.shown] == shown(history, EXPORT_AGAIN) != []
+    assert len(set(numbers(found))) == POOL + 20
+    assert [one for one in found if one.shown] == shown(history, EXPORT_AGAIN) != []
 
 
 def test_chinese_reports_match():
@@ -98,11 +101,11 @@ def test_any_tracker_gives_a_well_formed_list(entries, report):
     facts = {"patterns": ("stale-lock",)}
     history = history_of(*((one, facts | {"duplicate_of": target}) for one, target in entries))
 
-    related = history.related(report, finding("stale-lock"), number=6, limit=10)
+    found = related(history, report, finding("stale-lock"), number=6, limit=10)
 
-    scores = [one.score for one in related]
-    assert sorted(numbers(related)) == list(range(1, min(len(entries), 5) + 1))
+    scores = [one.score for one in found]
+    assert sorted(numbers(found)) == list(range(1, min(len(entries), 5) + 1))
     assert scores == sorted(scores, reverse=True)
     assert all(map(math.isfinite, scores))
-    assert not any(one.shown for one in related[3:])
-    assert history.related(report, finding("stale-lock"), number=6, limit=2) == related[:2]
+    assert not any(one.shown for one in found[3:])
+    assert related(history, report, finding("stale-lock"), number=6, limit=2) == found[:2]

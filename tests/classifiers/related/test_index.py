@@ -2,11 +2,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifiers.related.fingerprint import read_report
 from classifiers.related.index import BATCH, Entry, Index
-from tests.classifiers.related.examples import CACHE_LOCK, EXPORT, EXPORT_AGAIN, SPOOL, THEME
+from classifiers.values import Case
+from tests.classifiers.related.examples import CACHE_LOCK, EXPORT, EXPORT_AGAIN, SPOOL, THEME, clues
 
-PRINTS = [read_report(one).fingerprint for one in (CACHE_LOCK, EXPORT, EXPORT_AGAIN, SPOOL, THEME)]
+PRINTS = [clues(one).fingerprint for one in (CACHE_LOCK, EXPORT, EXPORT_AGAIN, SPOOL, THEME)]
 
 
 def scores(index):
@@ -19,12 +19,12 @@ def test_edits_and_removals_end_where_a_fresh_index_would(changes):
     index, fresh = Index(), Index()
     for number, fingerprint in changes:
         if fingerprint:
-            index.add([Entry(number, fingerprint)])
+            index.add([Entry(Case(number, ""), fingerprint)])
         else:
             index.remove(number)
-    fresh.add(Entry(number, last) for number, last in dict(changes).items() if last)
+    fresh.add(Entry(Case(number, ""), last) for number, last in dict(changes).items() if last)
 
-    assert index.numbers() == fresh.numbers()
+    assert index.entries == fresh.entries
     assert scores(index) == scores(fresh)
 
 
@@ -32,7 +32,7 @@ def test_endless_edits_do_not_grow_the_index():
     index = Index()
     sizes = []
     for edit in range(60):
-        index.add(Entry(number, PRINTS[edit % 2]) for number in range(BATCH // 10))
+        index.add(Entry(Case(number, ""), PRINTS[edit % 2]) for number in range(BATCH // 10))
         sizes.append(index.nbytes)
 
     assert max(sizes[30:]) <= 1.01 * max(sizes[:30])

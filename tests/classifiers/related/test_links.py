@@ -3,6 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from classifiers.related.links import is_same_failure, is_similar
+from classifiers.related.ranking import Match
 from classifiers.values import Report
 from tests.classifiers.related.examples import (
     CACHE_LOCK,
@@ -17,6 +19,7 @@ from tests.classifiers.related.examples import (
     finding,
     history_of,
     numbers,
+    related,
     shown,
 )
 
@@ -67,7 +70,7 @@ def test_a_chain_stops_before_an_unknown_or_later_case(target):
 def test_what_the_report_mentions_is_listed_but_not_shown():
     report = replace(EXPORT_AGAIN, body=f"{EXPORT_AGAIN.body} Like #1.")
 
-    [one] = history_of(EXPORT).related(report, NOTHING, number=2, limit=3)
+    [one] = related(history_of(EXPORT), report, NOTHING, number=2, limit=3)
 
     assert not one.shown
 
@@ -91,9 +94,9 @@ def test_an_issue_and_its_fix_take_one_place():
     ],
 )
 def test_recurrence_needs_a_fix_from_before_the_report(facts, expected):
-    history = history_of((EXPORT, facts), (EXPORT_AGAIN, {"created_at": APRIL}))
+    history = history_of((EXPORT, facts))
 
-    [link] = shown(history, EXPORT_AGAIN, number=2)
+    [link] = shown(history, EXPORT_AGAIN, number=2, created_at=APRIL)
 
     assert link.recurrence is expected
 
@@ -133,3 +136,27 @@ def test_look_alikes_leave_a_place_for_the_mechanism():
     links = shown(history, CACHE_LOCK, finding("stale-lock"))
 
     assert [link.reason for link in links] == ["similar-text", "similar-text", "same-mechanism"]
+
+
+SIBLING = Match(
+    None,
+    0.9,
+    strength=0.4,
+    same_fault=0,
+    wording=0.6,
+    titles=0.2,
+    errors=0.5,
+    shared_words=30,
+)
+
+
+def test_in_a_large_repository_the_titles_have_to_agree_too():
+    assert is_similar(SIBLING, reports=50)
+    assert not is_similar(SIBLING, reports=5_000)
+    assert is_similar(SIBLING._replace(titles=0.8), reports=5_000)
+    assert is_similar(SIBLING._replace(wording=0.95), reports=5_000)
+
+
+def test_one_error_of_many_needs_the_titles_but_the_only_one_does_not():
+    assert not is_same_failure(SIBLING, reports=5_000)
+    assert is_same_failure(SIBLING._replace(errors=1.0, strength=0.04), reports=5_000)

@@ -2,16 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifiers.related.fingerprint import read_report
-from classifiers.related.passages import read_lines
-from classifiers.related.signatures import find_frames
+from classifiers.related.errors import frame_of
+from classifiers.text.document import read
 from classifiers.values import Report
+from tests.classifiers.related.examples import clues
 
 MESSAGE = "ledger claim changed before adoption"
 
 
-def signatures(body):
-    return read_report(Report("", body)).signatures
+def errors(body):
+    return clues(Report("", body)).errors
 
 
 @pytest.mark.parametrize(
@@ -30,18 +30,18 @@ def signatures(body):
         f"java.io.IOException: {MESSAGE}: /var/spool/7",
     ],
 )
-def test_one_message_has_one_signature_however_it_is_wrapped(body):
-    assert MESSAGE in [signature.words for signature in signatures(body)]
+def test_one_message_has_one_key_however_it_is_wrapped(body):
+    assert MESSAGE in [error.words for error in errors(body)]
 
 
-def test_an_error_type_of_the_project_is_a_signature_and_a_common_one_is_not():
-    found = signatures("We see a MissingLedgerClaimError and then a NullPointerException.")
+def test_an_error_type_of_the_project_counts_and_a_common_one_does_not():
+    found = errors("We see a MissingLedgerClaimError and then a NullPointerException.")
 
-    assert [signature.words for signature in found] == ["MissingLedgerClaimError"]
+    assert [error.words for error in found] == ["MissingLedgerClaimError"]
 
 
-def test_plain_prose_has_no_signature():
-    assert signatures("The export fails for some customers, and I cannot tell why.") == []
+def test_plain_prose_has_no_error():
+    assert errors("The export fails for some customers, and I cannot tell why.") == ()
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_plain_prose_has_no_signature():
     ],
 )
 def test_stack_frames(line, frame):
-    assert find_frames(read_lines(Report("", line))) == [frame]
+    assert frame_of(line.strip()) == frame
 
 
 pieces = st.sampled_from(["ERROR ", MESSAGE, ": ", "`", '"', "\n", "[a] ", "12 "]) | st.text()
@@ -63,4 +63,4 @@ pieces = st.sampled_from(["ERROR ", MESSAGE, ": ", "`", '"', "\n", "[a] ", "12 "
 
 @given(st.lists(pieces).map("".join))
 def test_a_quote_stands_word_for_word_in_its_source(body):
-    assert all(signature.quote in body for signature in signatures(body))
+    assert all(error.quote in read(Report("", body)).body for error in errors(body))

@@ -1,0 +1,43 @@
+"""Which earlier issues may report the same fault as a new one."""
+
+from classifiers.related.complaints import is_wish
+from classifiers.related.fingerprint import VERSION
+from classifiers.related.index import Tie
+from classifiers.related.links import MIN_SHARED_WORDS, is_blank_form
+from classifiers.related.ranking import Match
+from classifiers.related.rarity import information
+from classifiers.related.search import Search
+
+MAX_TIES = 12  # of each issue, in each repository
+MIN_TIE = 0.05
+# An error in unusual words that is most of what both reports show ties them, however they tell it.
+MAIN_ERROR_SHARE = 0.7
+MAIN_ERROR_INFORMATION = 18.0
+MAIN_ERROR_TIE = 0.6
+
+
+def ties_of(search: Search) -> list[Tie]:
+    if is_blank_form(search):
+        return []
+    ties = [
+        Tie(search.index.repository_id, match.number, round(strength, 3))
+        for match in search.matches
+        if (strength := _strength(search, match)) >= MIN_TIE and _may_be_tied(match)
+    ]
+    return sorted(ties, key=lambda tie: -tie.strength)[:MAX_TIES]
+
+
+def _strength(search: Search, match: Match) -> float:
+    if match.errors >= MAIN_ERROR_SHARE and any(
+        match.entry.fingerprint.has_error(error.key)
+        and information(error.words) >= MAIN_ERROR_INFORMATION
+        for error in search.clues.errors
+    ):
+        return max(match.same_fault, MAIN_ERROR_TIE)
+    return match.same_fault if match.shared_words >= MIN_SHARED_WORDS else 0.0
+
+
+def _may_be_tied(match: Match) -> bool:
+    # An older fingerprint may not know its template. Indexing again makes the tie later.
+    case, version = match.entry.case, match.entry.fingerprint.version
+    return case.kind == "issue" and version == VERSION and not is_wish(case.title)
