@@ -15,8 +15,9 @@ import tracemalloc
 from collections.abc import Iterator
 from pathlib import Path
 
+from classifiers.model.features import features_of
 from classifiers.model.scoring import load_model
-from classifiers.text.passages import read
+from classifiers.text.document import read
 from classifiers.values import Log, Report
 
 REPEATED = ("a", " ", "\n", "<!--", "```", "## ", "not lock stuck retry ", "重试锁", "error 1\n")
@@ -28,7 +29,7 @@ PIECES = {repr(piece): piece for piece in REPEATED} | {
 
 def seconds(report: Report) -> float:
     start = time.process_time()
-    load_model().score(read(report))
+    load_model().score(features_of(read(report)))
     return time.process_time() - start
 
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from classifiers.logs import find_in_logs
+from classifiers.model.features import Floats, features_of
 from classifiers.model.scoring import Model, load_model
-from classifiers.model.vectors import Floats
 from classifiers.patterns import PATTERNS
-from classifiers.text.passages import Passage, read
+from classifiers.text.document import read
+from classifiers.text.sentences import Passage
 from classifiers.values import Diagnosis, Evidence, Finding, Level, Report
 
 MAX_QUOTES = 3
@@ -18,26 +19,26 @@ _QUOTE_MARGIN = 2.0
 
 
 def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
-    """Diagnoses a report that is already redacted, with the shipped weights or `model`."""
-    passages, text_model = read(report), model or load_model()
-    probabilities, strengths = text_model.score(passages)
-    thresholds = text_model.thresholds
-    worth_review = bool(probabilities.max() >= thresholds.review)
-    in_logs = {finding.pattern: finding for finding in find_in_logs(report)}
+    document, model = read(report), model or load_model()
+    probabilities, strengths = model.score(features_of(document))
+    thresholds = model.thresholds
+    in_logs = {finding.pattern: finding for finding in find_in_logs(document)}
     scores, findings = {}, []
     for column, pattern in enumerate(PATTERNS):
         by_text, shown = float(probabilities[column]), in_logs.get(pattern)
         # Text and log are separate witnesses: the pattern is absent only if both mislead.
         scores[pattern] = 1 - (1 - by_text) * (1 - shown.confidence) if shown else by_text
         level = thresholds.level_of(scores[pattern])
-        told = by_text >= thresholds.possible
-        quotes = _quotes(passages, strengths[:, column]) if told else ()
+        told = by_text >= thresholds.possible and document.passages
+        quotes = _quotes(document.passages, strengths[:, column]) if told else ()
         if shown:
             findings.append(_joined(shown, level, scores[pattern], quotes))
         elif level and quotes:
             findings.append(Finding(pattern, level, by_text, quotes))
     findings.sort(key=lambda finding: (finding.level != "likely", -finding.confidence))
-    return Diagnosis(tuple(findings), scores, worth_review or bool(findings))
+    worth_review = max(scores.values()) >= thresholds.review or not document.readable
+    readable = document.readable or bool(findings)
+    return Diagnosis(tuple(findings), scores, worth_review or bool(findings), readable=readable)
 
 
 def _joined(
@@ -58,10 +59,11 @@ def _joined(
 
 
 def _quotes(passages: Sequence[Passage], strengths: Floats) -> tuple[Evidence, ...]:
-    """The passages that drove a pattern's score, strongest first."""
-    strongest = np.argsort(-strengths, kind="stable")[:MAX_QUOTES]
-    return tuple(
-        Evidence(passages[row].source, passages[row].text, passages[row].line)
-        for row in strongest
-        if strengths[row] >= strengths.max() - _QUOTE_MARGIN
-    )
+    """The passages that drove a pattern's score, strongest first.
+
+    A step to reproduce the fault is quoted only if nothing that happened comes close to it.
+    """
+    strong = np.flatnonzero(strengths >= strengths.max() - _QUOTE_MARGIN).tolist()
+    ranked = [passages[row] for row in sorted(strong, key=lambda row: -strengths[row])]
+    happened = [passage for passage in ranked if passage.section != "steps"] or ranked
+    return tuple(Evidence(one.source, one.text, one.line) for one in happened[:MAX_QUOTES])

@@ -9,10 +9,8 @@ import bot.cli
 import bot.service.server
 import bot.setup.server  # noqa: F401
 from classifiers.diagnosis import diagnose
-from classifiers.encoder.scoring import load_encoder
 from classifiers.values import Report
 from tests import ark_process  # noqa: F401
 
 diagnose(Report("warm-up"))
-load_encoder()
 gc.freeze()

@@ -66,8 +66,8 @@ def _print_figures(evaluation: "Evaluation") -> None:
         "",
         f"Average precision         {evaluation.average_precision:.2f} [{low:.2f}, {high:.2f}]",
         f"Right pattern first       {evaluation.right_pattern_first}",
-        f"Hazards in the top fifth  {evaluation.in_top_fifth}",
         f"Marked worth a review     {evaluation.marked_for_review}",
+        f"  of those with a hazard  {evaluation.hazards_reviewed}",
     ]
     for level, overall in evaluation.by_level.items():
         heading = "likely" if level == "likely" else "possible or likely"

@@ -1,4 +1,4 @@
-"""`ark train`: builds the classifier's weights from labelled reports."""
+"""`ark train`: teaches the classifier from labelled reports."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,21 +9,28 @@ import typer
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from classifiers.model.scoring import Thresholds
+    from classifiers.model.scoring import Model
     from classifiers.training.evaluation import Judged
+    from classifiers.training.labelled import Labelled
 
 
 def train(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Labelled reports, as JSON Lines, gzipped or not."),
+        typer.Argument(metavar="FILE...", help="Labelled reports, such as `ark export` writes."),
     ],
     output: Annotated[Path, typer.Option(help="Where to write the weights.")] = Path("weights.npz"),
+    from_scratch: Annotated[
+        bool,
+        typer.Option(
+            "--from-scratch",
+            help="Start without the shipped weights. Needs thousands of reports.",
+        ),
+    ] = False,
 ) -> None:
-    """Build the classifier's weights from labelled reports."""
+    """Teach the classifier your own reports, and say whether it does better."""
     from rich.console import Console
 
-    from classifiers.training import fitting
     from classifiers.training.labelled import BadData, read_labelled
 
     if output.is_dir() or not output.parent.is_dir():
@@ -33,35 +40,57 @@ def train(
     try:
         reports = [labelled for file in files for labelled in read_labelled(file)]
         with Console(stderr=True).status(f"Training on {len(reports):,} reports"):
-            trained = fitting.train(reports)
-        trained.model.save(output)
+            model, summary = _rebuild(reports) if from_scratch else _teach(reports, output)
+        model.save(output)
     except BadData as error:
         raise UserError(str(error)) from None
     except OSError as error:
         raise UserError(f"Cannot write {output}: {error.strerror}") from None
-    typer.echo(f"Trained on {len(reports):,} reports and wrote {output}.")
-    _print_thresholds(trained.model.thresholds)
-    _print_figures("each repository held out in turn (text model)", trained.held_out)
+    typer.echo(f"Trained on {len(reports):,} reports and ARK's examples, and wrote {output}.\n")
+    typer.echo(summary)
 
 
-def _print_thresholds(thresholds: "Thresholds") -> None:
-    typer.echo(
-        f"Likely from a score of {thresholds.likely:.2f}, possible from {thresholds.possible:.2f}."
+def _teach(reports: Sequence["Labelled"], output: Path) -> tuple["Model", str]:
+    from classifiers.model.scoring import load_model
+    from classifiers.training.evaluation import compare
+    from classifiers.training.labelled import shipped_examples
+    from classifiers.training.teaching import teach
+
+    taught = teach(load_model(), reports, shipped_examples())
+    verdict = {
+        "better": f"Better than the shipped weights. To use it, set ARK_WEIGHTS_PATH={output}",
+        "worse": "Worse than the shipped weights: keep those.",
+        "unclear": "No clear gain on the shipped weights: keep those, and collect more verdicts.",
+    }[compare(taught.before, taught.after)]
+    table = _table({"shipped weights": taught.before, "new weights": taught.after})
+    return taught.model, f"Each report, judged without training on it:\n{table}\n\n{verdict}"
+
+
+def _rebuild(reports: Sequence["Labelled"]) -> tuple["Model", str]:
+    from classifiers.training import fitting
+    from classifiers.training.labelled import shipped_examples
+
+    trained = fitting.train([*reports, *shipped_examples()])
+    rows = {"all": trained.held_out}
+    for tracker in fitting.large_trackers([one.labelled for one in trained.held_out]):
+        rows[tracker] = [one for one in trained.held_out if one.labelled.tracker == tracker]
+    levels = trained.model.thresholds
+    return trained.model, (
+        f"Real reports, each judged without training on its tracker:\n{_table(rows)}\n\n"
+        f"Likely from a score of {levels.likely:.2f}, possible from {levels.possible:.2f}, "
+        f"worth a review from {levels.review:.4f}."
     )
 
 
-def _print_figures(which: str, held_out: Sequence["Judged"]) -> None:
+def _table(rows: dict[str, list["Judged"]]) -> str:
     from classifiers.training.evaluation import measure
 
-    for name, retold in (("Real", False), ("Retold", True)):
-        figures = measure([one for one in held_out if bool(one.labelled.url) == retold])
-        if figures.hazards:
-            likely = figures.by_level["likely"]
-            typer.echo(
-                f"\n{name} reports, {which}: "
-                f"{figures.reports:,}, {figures.hazards:,} with a hazard\n"
-                f"  Average precision    {figures.average_precision:.2f}\n"
-                f"  Right pattern first  {figures.right_pattern_first}\n"
-                f"  Likely, precision    {likely.precision}\n"
-                f"  Likely, recall       {likely.recall}"
-            )
+    lines = [f"{'':<20}{'reports':>8}{'hazards':>9}{'AP':>6}  {'likely: precision':<28}recall"]
+    for name, judged in rows.items():
+        figures = measure(judged)
+        likely = figures.by_level["likely"]
+        lines.append(
+            f"{name:<20}{figures.reports:>8,}{figures.hazards:>9,}"
+            f"{figures.average_precision:>6.2f}  {likely.precision!s:<28}{likely.recall}"
+        )
+    return "\n".join(lines)

@@ -28,7 +28,6 @@ from bot.store.locks import Presence, try_lock
 from bot.store.store import Store
 from bot.web.status import Trouble
 from classifiers.diagnosis import diagnose
-from classifiers.encoder.scoring import load_encoder
 from classifiers.values import Report
 
 KEEP_REVIEWS = timedelta(days=90)
@@ -84,7 +83,6 @@ def working(
     examiner = Examiner.from_settings(settings, store.database)
     # Loads the models once, before eight workers want them at once.
     diagnose(Report("warm-up"))
-    load_encoder()
     with ExitStack() as stack:
         connection = Connection(settings.github_api_url, timing.github_answer)
         stack.callback(connection.close)

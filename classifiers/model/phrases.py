@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby, product
 
-from classifiers.model.words import is_han, words_of
+from classifiers.model.words import forms_of, is_han, words_of
 
 _SLOT = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[^\s(\[]+")
 # Places in a sentence count half-words.
@@ -147,12 +147,13 @@ class Matcher:
             for slot in slots
         ]
         for parts in product(*choices):
-            node = self._root
-            for word in (word for part in parts for word in part):
-                if word not in node.following:
-                    node.following[word] = _Node()
-                node = node.following[word]
-            node.ends.add(number)
+            for words in product(*(forms_of(word) for part in parts for word in part)):
+                node = self._root
+                for word in words:
+                    if word not in node.following:
+                        node.following[word] = _Node()
+                    node = node.following[word]
+                node.ends.add(number)
 
 
 def _follow(steps: Sequence[_Step], spans: Mapping[int, list[_Span]]) -> list[_Span]:

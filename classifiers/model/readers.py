@@ -8,29 +8,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from classifiers.model.vectors import Floats, Indices, Rows
+from classifiers.model.features import Floats
+from classifiers.model.vectors import Indices, Rows, Scope
 
 # How softly the best row wins: at 0 it alone would count.
 SOFTNESS = 2.0
 
-# The rows that each reader is given, and the features in them. Trained together with the lexicon,
-# the words learn only what it leaves over; apart, they make a second opinion.
-READERS = (("passages", "all"), ("passages", "words"), ("report", "lexicon"), ("report", "words"))
-
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    weights: Floats  # feature by pattern
+    scope: Scope
+    weights: Floats  # column by pattern
     bias: Floats  # by pattern: a constant, and the weight of the log of the number of rows
 
-    def read(self, rows: Rows, count: int) -> tuple[Floats, Floats]:
-        """The log-odds of each pattern, and what each of `count` rows gives to them."""
-        by_row = np.zeros((count, self.weights.shape[1]), np.float32)
+    def read(self, rows: Rows) -> tuple[Floats, Floats]:
+        """The log-odds of each pattern, and what each row gives to them."""
+        by_row = np.zeros((rows.count, self.weights.shape[1]), np.float32)
         starts = np.flatnonzero(np.diff(rows.rows, prepend=-1))
         terms = self.weights[rows.columns] * rows.values[:, None]
         by_row[rows.rows[starts]] = np.add.reduceat(terms, starts)
-        pooled, _ = pool(by_row, np.array([count], np.int32))
-        return pooled[0] + self.bias[0] + self.bias[1] * np.log(count), by_row
+        pooled, _ = pool(by_row, np.array([rows.count], np.int32))
+        return pooled[0] + self.bias[0] + self.bias[1] * np.log(rows.count), by_row
 
 
 def pool(scores: Floats, counts: Indices) -> tuple[Floats, Floats]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +15,11 @@ from classifiers.model.features import (
     SIGNATURE_NEARBY,
     VIEWS,
     Features,
+    Floats,
 )
 
-Floats = NDArray[np.float32]
 Indices = NDArray[np.int32]
+Scope = Literal["passages", "report"]  # a row for each passage, or one for the whole report
 
 # Each kind of feature is scaled to unit length by itself, then weighted. Its slack keeps a
 # passage with only one or two features of that kind from giving them all the weight.
@@ -31,9 +33,9 @@ _KINDS = {
     ROLE: (0.3, 0.0),
 }
 _WEIGHTS, _SLACKS = np.array(list(_KINDS.values()), np.float32).T
-# A report's row has two blocks of columns: one for its text, one for its title alone.
-BLOCKS = 2
-_VIEW_BLOCKS = np.array([view == "title" for view in VIEWS], np.int32)
+# A report's row has two columns for each feature: one for its text, one for its title alone.
+COLUMNS_EACH: dict[Scope, int] = {"passages": 1, "report": 2}
+_IS_TITLE = np.array([view == "title" for view in VIEWS], np.int32)
 _VIEW_WEIGHTS = np.array([0.7, 0.25, 0.45, 0.5], np.float32)
 
 
@@ -41,6 +43,7 @@ _VIEW_WEIGHTS = np.array([0.7, 0.25, 0.45, 0.5], np.float32)
 class Rows:
     """A sparse matrix, its entries in order of row."""
 
+    count: int
     rows: Indices
     columns: Indices
     values: Floats
@@ -59,22 +62,23 @@ class Vocabulary:
         """Which features are words or pairs of words, and owe nothing to the lexicon."""
         return np.asarray(self._kinds == 0)
 
-    def vectors(self, features: Features) -> tuple[Rows, Rows]:
-        """A row for each passage; and one row for the whole report."""
+    def vectors(self, features: Features) -> dict[Scope, Rows]:
         known = self._columns
         found = [[known[name] for name in each if name in known] for each in features.names]
         columns = np.array([column for each in found for column in each], np.int32)
         rows = np.repeat(np.arange(len(found), dtype=np.int32), [len(each) for each in found])
-        seen = np.zeros((len(VIEWS), len(known)), np.bool_)
+        distinct, positions = np.unique(columns, return_inverse=True)
+        seen = np.zeros((len(VIEWS), len(distinct)), np.bool_)
         for view, chosen in enumerate(features.views):
-            seen[view, columns[chosen[rows]]] = True
-        views, viewed = np.divmod(np.flatnonzero(seen).astype(np.int32), len(known))
-        places, slots = np.unique(_VIEW_BLOCKS[views] * len(known) + viewed, return_inverse=True)
+            seen[view, positions[chosen[rows]]] = True
+        views, held = np.array(np.nonzero(seen), np.int32)
+        viewed = distinct[held]
+        places, slots = np.unique(2 * viewed + _IS_TITLE[views], return_inverse=True)
         values = np.bincount(slots, self._values(views, viewed) * _VIEW_WEIGHTS[views])
-        return (
-            Rows(rows, columns, self._values(rows, columns)),
-            Rows(np.zeros_like(places), places, values.astype(np.float32)),
-        )
+        return {
+            "passages": Rows(len(found), rows, columns, self._values(rows, columns)),
+            "report": Rows(1, np.zeros_like(places), places, values.astype(np.float32)),
+        }
 
     def _values(self, rows: Indices, columns: Indices) -> Floats:
         kinds, rarity = self._kinds[columns], self.rarity[columns]

@@ -1,7 +1,7 @@
 """Splits English and Chinese text into the words that the lexicon and the weights know."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 # Identifiers fall apart at case changes and underscores; Chinese goes by the character.
 _TOKEN = re.compile(
@@ -14,7 +14,9 @@ _NEGATED = re.compile(
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|(?<![su])s)$")
 _DOUBLED = re.compile(r"(?<=\w{2})([bdgmnprt])\1$")
 _ARTICLES = frozenset(("a", "an", "the"))
-_KNOWN_NUMBERS = frozenset(("0", "1", "2", "3", "100", "401", "403", "404", "409", "410", "429"))
+_KNOWN_NUMBERS = frozenset(
+    ("0", "1", "2", "3", "100", "401", "403", "404", "409", "410", "429", "200", "400")
+)
 _ANY_NUMBER = "9"
 # As the name of a state, each of these means something else than its stem does.
 _STATES = frozenset(
@@ -26,6 +28,12 @@ _STATES = frozenset(
     completed finished delivered processed committed consumed answered failing limited windows
     """.split()  # noqa: SIM905
 )
+_PARTICIPLES = (
+    *("close closed", "disable disabled", "complete completed", "finish finished", "fail failing"),
+    *("deliver delivered", "commit committed", "consume consumed", "answer answered"),
+    *("dispatch dispatched", "execute executing", "wait waiting", "start started"),
+    *("spawn spawning", "delete deleting", "create creating", "load loading", "sync syncing"),
+)
 _IRREGULAR = {
     form: forms.split()[0]
     for forms in (
@@ -34,6 +42,8 @@ _IRREGULAR = {
         *("send sent", "run ran", "hold held", "keep kept", "write wrote written", "show shown"),
         *("take took taken", "give gave given", "throw threw thrown", "see saw seen", "pay paid"),
         *("become became", "sit sat", "say said", "can ca", "will wo", "id ids", "burn burnt"),
+        *("lose lost losing", "hang hung", "leave left", "break broke broken", "child children"),
+        *("come came", "make made", "think thought", "wake woke", "freeze froze", "try tried"),
         *("add added adding", "succeed succeeded succeeds", "exceed exceeded exceeds"),
     )
     for form in forms.split()
@@ -42,6 +52,16 @@ _IRREGULAR = {
 
 def words_of(text: str) -> list[str]:
     return [word for token in _TOKEN.findall(_ADDRESS.sub(" ", text)) for word in _normal(token)]
+
+
+def forms_of(word: str) -> tuple[str, ...]:
+    """What a word of the lexicon matches: itself, and its participle where that names a state."""
+    return (word, _participles()[word]) if word in _participles() else (word,)
+
+
+@cache
+def _participles() -> dict[str, str]:
+    return {_stem(verb): participle for verb, participle in map(str.split, _PARTICIPLES)}
 
 
 def is_han(word: str) -> bool:

@@ -3,13 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from classifiers.model.features import Floats
+from classifiers.model.scoring import Thresholds
 from classifiers.patterns import PATTERNS
 from classifiers.training.labelled import Labelled
-from classifiers.values import Diagnosis, Level
+from classifiers.values import Diagnosis, Finding, Level
 
 LEVELS: tuple[Level, ...] = ("likely", "possible")
 _RESAMPLES = 1000
@@ -37,6 +40,18 @@ class Judged:
 
     def is_right(self, level: Level) -> bool:
         return any(pattern in self.labelled.patterns for pattern in self.found(level)[:1])
+
+
+def judged(labelled: Labelled, probabilities: Floats, thresholds: Thresholds) -> Judged:
+    """A report as the text model alone diagnoses it."""
+    scores = dict(zip(PATTERNS, probabilities.tolist(), strict=True))
+    findings = (
+        Finding(pattern, level, score)
+        for pattern, score in sorted(scores.items(), key=lambda item: -item[1])
+        if (level := thresholds.level_of(score))
+    )
+    worth_review = max(scores.values()) >= thresholds.review
+    return Judged(labelled, Diagnosis(tuple(findings), scores, worth_review))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +89,7 @@ class Evaluation:
     average_precision: float
     average_precision_interval: tuple[float, float]
     right_pattern_first: Share
-    in_top_fifth: Share
+    hazards_reviewed: Share
     marked_for_review: Share
     by_level: dict[Level, Rates]
     by_pattern: dict[tuple[str, Level], Rates]
@@ -90,6 +105,7 @@ def measure(judged: Sequence[Judged]) -> Evaluation:
     )
     hazards = np.array([bool(one.labelled.patterns) for one in ranked], dtype=bool)
     hits = np.array([one.first in one.labelled.patterns for one in ranked], dtype=bool)
+    reviewed = np.array([one.diagnosis.worth_review for one in ranked], dtype=bool)
     total = int(hazards.sum())
     return Evaluation(
         reports=len(ranked),
@@ -98,8 +114,8 @@ def measure(judged: Sequence[Judged]) -> Evaluation:
         average_precision=average_precision(hits, hazards),
         average_precision_interval=_bootstrap(hits, hazards),
         right_pattern_first=Share(int(hits.sum()), total),
-        in_top_fifth=Share(int(hazards[: len(ranked) // 5].sum()), total),
-        marked_for_review=Share(sum(one.diagnosis.worth_review for one in ranked), len(ranked)),
+        hazards_reviewed=Share(int((hazards & reviewed).sum()), total),
+        marked_for_review=Share(int(reviewed.sum()), len(ranked)),
         by_level={level: _level_rates(ranked, level, total) for level in LEVELS},
         by_pattern={
             (pattern, level): _pattern_rates(ranked, pattern, level)
@@ -108,6 +124,32 @@ def measure(judged: Sequence[Judged]) -> Evaluation:
         },
         false_alarms=tuple(o for o in ranked if o.found("likely") and not o.is_right("likely")),
         misses=tuple(o for o in ranked if o.labelled.patterns and not o.found("likely")),
+    )
+
+
+def compare(
+    before: Sequence[Judged], after: Sequence[Judged]
+) -> Literal["better", "worse", "unclear"]:
+    """Whether the scores of the same reports came closer to their labels, beyond chance.
+
+    With a lower average precision or more false alarms, they are never better.
+    """
+    gains = np.array([_error(old) - _error(new) for old, new in zip(before, after, strict=True)])
+    if abs(gains.mean()) <= _Z_95 * gains.std(ddof=1) / math.sqrt(len(gains)):
+        return "unclear"
+    if gains.mean() < 0:
+        return "worse"
+    old, new = measure(before), measure(after)
+    holds = new.average_precision >= old.average_precision
+    return "better" if holds and len(new.false_alarms) <= len(old.false_alarms) else "unclear"
+
+
+def _error(one: Judged) -> float:
+    """The Brier score."""
+    return sum(
+        (score - (pattern in one.labelled.patterns)) ** 2
+        for pattern, score in one.diagnosis.scores.items()
+        if pattern not in one.labelled.maybe
     )
 
 

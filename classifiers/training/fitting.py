@@ -1,121 +1,105 @@
-"""Trains the model, and cross-validates it by repository on the way."""
+"""Trains the text model from nothing, and sets its thresholds on trackers that it has not seen."""
 
-from collections.abc import Iterable
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
 
-from classifiers.model.descent import Schedule, fit_reader
-from classifiers.model.readers import READERS, Reader
-from classifiers.model.scoring import Model, Thresholds, calibrated, calibration_inputs
-from classifiers.model.vectors import BLOCKS, Floats
+from classifiers.model.features import Floats
+from classifiers.model.scoring import Model
 from classifiers.patterns import PATTERNS
-from classifiers.training.evaluation import Judged
-from classifiers.training.examples import FOLDS, Examples, prepare
-from classifiers.training.labelled import Labelled
-from classifiers.values import Diagnosis, Finding
+from classifiers.text.document import read
+from classifiers.training.estimator import text_model
+from classifiers.training.evaluation import Judged, judged
+from classifiers.training.labelled import BadData, Labelled, in_order, targets_of
+from classifiers.training.thresholds import fit_thresholds
 
-_SCHEDULES = {
-    ("passages", "all"): Schedule(epochs=6, rate=0.35, damping=0.02, dropout=0.4),
-    ("passages", "words"): Schedule(epochs=6, rate=0.45, damping=0.01, dropout=0.4),
-    ("report", "lexicon"): Schedule(epochs=5, rate=0.4, damping=0.035, dropout=0.4),
-    ("report", "words"): Schedule(epochs=5, rate=0.45, damping=0.025, dropout=0.4),
+_MIN_OF_EACH = 20
+_MIN_TRACKERS = 3
+_OWN_FOLD_SHARE = 0.08  # of the real hazards; smaller trackers are left out together
+_SHARED_FOLDS = 3
+_REPORTS_PER_FAULT = 3  # that many reports of one fault count in full
+
+
+@dataclass(frozen=True, slots=True)
+class _Say:
+    """How much one kind of report counts."""
+
+    in_vocabulary: float
+    for_readers: float  # its chance of being drawn in an epoch
+    for_judge: float
+
+
+_SAYS = {
+    "real": _Say(1, 1, 1),
+    "presumed": _Say(0.15, 0.2, 1),
+    "retold": _Say(3, 1, 0.1),
+    "invented": _Say(3, 0.6, 0.05),
 }
-
-PREVALENCE = 0.03
-LIKELY_PRECISION = 0.85
-POSSIBLE_PRECISION = 0.45
-REVIEW_SHARE = 0.2
-# There are about three retold hazards for each real one, and both kinds should count alike.
-_RETOLD_WEIGHT = 0.35
-# A tracker has many more near misses for each hazard than were retold.
-_NEAR_MISSES = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Training:
     model: Model
-    held_out: list[Judged]  # by readers that saw no report of the same repository
-    examples: Examples
-    probabilities: Floats  # example by pattern; held out, as far as the example has a fold
-    weights: Floats  # by example: how much it counts on a tracker
+    held_out: list[Judged]  # the real reports, each by a model that saw none of its tracker
 
 
 def train(labelled: Iterable[Labelled]) -> Training:
-    examples = prepare(labelled)
-    readers, opinions = zip(*(_cross_fit(examples, *kind) for kind in READERS), strict=True)
-    held = np.flatnonzero(examples.scored)
-    inputs = calibration_inputs(opinions, examples.cues)
-    labels, counted = examples.targets.labels[held], examples.targets.weights[held] > 0
-    weights = _stream_weights(examples)
-    calibration = calibrate(inputs[held], labels, counted * weights[held, None])
-    probabilities = calibrated(inputs, calibration)
-    thresholds = thresholds_of(probabilities[held] * counted, labels, weights[held])
+    reports = in_order(labelled)
+    _require_enough(reports)
+    says = [_SAYS[each.origin] for each in reports]
+    origins = np.array([each.origin for each in reports])
+    styles = np.column_stack([origins == "retold", origins == "invented"])
+    y, shares = targets_of(reports), _shares(reports)
+    pipeline = text_model().fit(
+        (read(each.report) for each in reports),
+        y,
+        vectors__votes=np.array([say.in_vocabulary for say in says]),
+        stack__groups=folds_of(reports),
+        stack__styles=styles,
+        stack__chances=shares * [say.for_readers for say in says],
+        stack__sample_weight=shares * [say.for_judge for say in says],
+    )
+    stack, real = pipeline["stack"], np.flatnonzero(~styles.any(1))
+    thresholds = fit_thresholds(stack.held_out_[real], y[real], shares[real])
+    vocabulary = pipeline["vectors"].vocabulary_
     return Training(
-        Model(tuple(PATTERNS), examples.vocabulary, readers, calibration, thresholds),
-        [judged(examples.reports[index], probabilities[index], thresholds) for index in held],
-        examples,
-        probabilities,
-        weights,
+        Model(tuple(PATTERNS), vocabulary, tuple(stack.readers_), stack.judge_, thresholds),
+        [judged(reports[row], stack.held_out_[row], thresholds) for row in real],
     )
 
 
-def judged(labelled: Labelled, probabilities: Floats, thresholds: Thresholds) -> Judged:
-    scores = dict(zip(PATTERNS, probabilities.tolist(), strict=True))
-    findings = (
-        Finding(pattern, level, score)
-        for pattern, score in sorted(scores.items(), key=lambda item: -item[1])
-        if (level := thresholds.level_of(score))
+def folds_of(reports: Sequence[Labelled]) -> NDArray[np.str_]:
+    """A tracker stays in one fold, with the reports that retell its issues."""
+    large = large_trackers(reports)
+    names = (each.tracker or each.report.title for each in reports)
+    return np.array(
+        [n if n in large else str(zlib.crc32(n.encode()) % _SHARED_FOLDS) for n in names]
     )
-    worth_review = max(scores.values()) >= thresholds.review
-    return Judged(labelled, Diagnosis(tuple(findings), scores, worth_review))
 
 
-def _cross_fit(examples: Examples, scope: str, features: str) -> tuple[Reader, Floats]:
-    """The mean of the folds' readers, which is steadier than any one, and the held-out scores."""
-    targets, plan, words = examples.targets, _SCHEDULES[scope, features], examples.vocabulary.words
-    bags = examples.passages if scope == "passages" else examples.wholes
-    if features != "all":
-        bags = bags.only(np.tile(words if features == "words" else ~words, BLOCKS))
-    scores = np.zeros(targets.labels.shape, np.float32)
-    readers = []
-    for fold in range(FOLDS):
-        readers.append(fit_reader(bags, targets, np.flatnonzero(examples.folds != fold), plan))
-        if (held := np.flatnonzero(examples.folds == fold)).size:
-            scores[held] = bags.scores(readers[-1], held)
-    mean = Reader(np.mean([r.weights for r in readers], 0), np.mean([r.bias for r in readers], 0))
-    return mean, scores
+def large_trackers(reports: Iterable[Labelled]) -> list[str]:
+    hazards = Counter(each.tracker for each in reports if each.origin == "real" and each.patterns)
+    return [name for name, n in hazards.most_common() if n >= _OWN_FOLD_SHARE * hazards.total()]
 
 
-def _stream_weights(examples: Examples) -> Floats:
-    """Weighs the reports so that hazards are as rare among them as they are on a tracker."""
-    hazard, retold = examples.targets.labels.any(1), examples.retold
-    counted = examples.scored & [not each.unsure for each in examples.reports]
-    weights = examples.targets.weights.max(1) * counted
-    weights[retold] *= _RETOLD_WEIGHT
-    weights[retold & ~hazard] *= _NEAR_MISSES
-    wanted = weights[~retold & hazard].sum() * (1 / PREVALENCE - 1)
-    present = weights[~retold & ~hazard].sum()
-    # A few dismissed reports cannot stand for a whole tracker.
-    weights[~retold & ~hazard] *= np.clip(wanted / max(present, 1), 1, _NEAR_MISSES)
-    return np.asarray(weights, np.float32)
+def _shares(reports: Sequence[Labelled]) -> Floats:
+    sizes = Counter((each.tracker, each.group) for each in reports)
+    shares = [_REPORTS_PER_FAULT / sizes[e.tracker, e.group] if e.group else 1 for e in reports]
+    return np.array(shares, np.float32).clip(max=1)
 
 
-def calibrate(inputs: Floats, labels: NDArray[np.bool_], weights: Floats) -> Floats:
-    stage = LogisticRegression(C=0.1, solver="newton-cholesky")
-    stage.fit(inputs.reshape(labels.size, -1).astype(float), labels.ravel(), weights.ravel())
-    return np.append(stage.coef_[0], stage.intercept_).astype(np.float32)
-
-
-def thresholds_of(probabilities: Floats, labels: NDArray[np.bool_], weights: Floats) -> Thresholds:
-    order = np.argsort(-probabilities.max(1), kind="stable")
-    best, seen = probabilities.max(1)[order], np.cumsum(weights[order])
-    right = labels[order, probabilities.argmax(1)[order]]
-    precision = np.cumsum(weights[order] * right) / np.maximum(seen, 1e-9)
-    # Whatever the data says, nothing is likely that is less likely than not.
-    likely = max(float(best[precision >= LIKELY_PRECISION].min(initial=0.95)), 0.5)
-    possible = float(best[precision >= POSSIBLE_PRECISION].min(initial=likely))
-    review = float(best[seen <= REVIEW_SHARE * seen[-1]].min(initial=possible))
-    return Thresholds(likely, possible, review)
+def _require_enough(reports: Sequence[Labelled]) -> None:
+    real = [each for each in reports if each.origin in ("real", "presumed") and not each.unsure]
+    kinds = Counter(bool(each.patterns) for each in real)
+    trackers = {each.tracker for each in real if each.patterns}
+    if min(kinds[True], kinds[False]) < _MIN_OF_EACH or len(trackers) < _MIN_TRACKERS:
+        raise BadData(
+            f"Training from scratch needs {_MIN_OF_EACH} real reports with a hazard, from "
+            f"{_MIN_TRACKERS} repositories or more, and as many without. Of the reports with a "
+            f"`repo` and no `url`, {kinds[True]} have one, from {len(trackers)}, and "
+            f"{kinds[False]} have none."
+        )

@@ -2,14 +2,19 @@
 
 import gzip
 import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import AfterValidator, BaseModel, ValidationError
 
+from classifiers.model.features import Floats
 from classifiers.patterns import PATTERNS
 from classifiers.values import Report
+
+_EXAMPLES = ("retold", "invented", "casebook")
 
 
 class BadData(ValueError):
@@ -24,10 +29,35 @@ class Labelled:
     repo: str | None = None
     number: int | None = None
     url: str | None = None  # the issue that this report retells
+    group: str | None = None  # reports of one fault share it
+    presumed: bool = False  # nobody read it, and most such reports hold no hazard
 
     @property
     def unsure(self) -> bool:
         return bool(self.maybe) and not self.patterns
+
+    @property
+    def tracker(self) -> str:
+        return (self.repo or "").lower()
+
+    @property
+    def origin(self) -> Literal["real", "presumed", "retold", "invented"]:
+        if not self.repo:
+            return "invented"
+        return "retold" if self.url else "presumed" if self.presumed else "real"
+
+
+def in_order(reports: Iterable[Labelled]) -> list[Labelled]:
+    """Each text once, and sorted, so that the order of the files does not change the weights."""
+    ordered = sorted(reports, key=lambda e: (e.report.title, e.report.body, e.patterns, e.tracker))
+    return list({each.report: each for each in ordered}.values())
+
+
+def targets_of(reports: Sequence[Labelled]) -> Floats:
+    """Report by pattern: 1, 0, or NaN for `maybe`."""
+    labels = np.array([[pattern in each.patterns for pattern in PATTERNS] for each in reports])
+    maybe = np.array([[pattern in each.maybe for pattern in PATTERNS] for each in reports])
+    return np.where(maybe & ~labels, np.nan, labels).astype(np.float32)
 
 
 def _known(pattern: str) -> str:
@@ -47,6 +77,8 @@ class _Record(BaseModel):
     repo: str | None = None
     number: int | None = None
     url: str | None = None
+    group: str | None = None
+    presumed: bool = False
 
 
 def read_labelled(path: Path) -> list[Labelled]:
@@ -65,6 +97,14 @@ def read_labelled(path: Path) -> list[Labelled]:
         raise BadData(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
 
 
+def shipped_examples() -> list[Labelled]:
+    """The retold and invented reports that come with ARK."""
+    in_wheel, in_checkout = Path(__file__).with_name("data"), Path(__file__).parents[2] / "data"
+    folder = in_wheel if in_wheel.is_dir() else in_checkout
+    paths = (path for kind in _EXAMPLES for path in sorted(folder.glob(f"{kind}*.jsonl")))
+    return [labelled for path in paths for labelled in read_labelled(path)]
+
+
 def _parse(line: str, place: str) -> Labelled:
     try:
         record = _Record.model_validate_json(line)
@@ -79,4 +119,6 @@ def _parse(line: str, place: str) -> Labelled:
         record.repo,
         record.number,
         record.url,
+        record.group,
+        record.presumed,
     )

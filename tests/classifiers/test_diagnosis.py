@@ -10,9 +10,10 @@ from classifiers.training.labelled import read_labelled
 from classifiers.values import Log, Report
 
 ROOT = Path(__file__).parents[2]
-# Neither file is trained on.
+# None of these is trained on.
 REFERENCE_CASES = read_labelled(ROOT / "data" / "reference-cases.jsonl")
 PLAIN_REPORTS = read_labelled(Path(__file__).with_name("plain-reports.jsonl"))
+SHORT_REPORTS = read_labelled(Path(__file__).with_name("short-reports.jsonl"))
 
 SYMPTOM = "After the worker crashed, its job stays in running forever and cannot be cancelled."
 FILLER = "\n\n".join(
@@ -43,6 +44,27 @@ def test_a_plain_report_is_likely_and_a_near_miss_is_not(case):
     assert set(diagnosis.patterns("likely")) <= set(case.patterns)
     assert bool(diagnosis.patterns("likely")) == bool(case.patterns)
     assert {finding.pattern for finding in diagnosis.findings} >= set(case.patterns)
+
+
+@pytest.mark.parametrize("case", SHORT_REPORTS, ids=title_of)
+def test_a_known_error_is_likely_and_a_report_of_no_failure_is_not(case):
+    likely = diagnose(case.report).patterns("likely")
+    assert set(likely) <= set(case.patterns)
+    assert bool(likely) == bool(case.patterns)
+
+
+def test_what_happened_is_quoted_before_a_step_to_reproduce_it():
+    step = "Kill the worker, so that its job stays in running forever after the crash."
+    body = f"## Steps to reproduce\n\n1. {step}\n\n## What happened\n\n{SYMPTOM}"
+    finding = diagnose(Report("Problem with exports", body)).findings[0]
+    assert [each.quote for each in finding.evidence] == [SYMPTOM]
+
+
+def test_a_report_that_cannot_be_read_always_passes_the_screen():
+    german = diagnose(Report("Die Farbe ist falsch", "Sie wird nach dem Start nicht geladen."))
+    english = diagnose(Report("The colour is wrong", "It is red on the settings page."))
+    assert (german.worth_review, german.readable) == (True, False)
+    assert (english.worth_review, english.readable) == (False, True)
 
 
 def test_a_symptom_at_the_end_of_a_long_report_counts_and_is_quoted():

@@ -1,21 +1,22 @@
 import re
 import tomllib
 from importlib.resources import files
+from itertools import compress
 
 import numpy as np
 import pytest
 
 from classifiers.model.lexicon import load_lexicon
 from classifiers.model.words import words_of
-from classifiers.patterns import DEFINITIONS
+from classifiers.patterns import DEFINITIONS, PATTERNS
 
 
 def stated(sentence):
     lexicon = load_lexicon()
     concepts = np.zeros((1, len(lexicon.concepts)), bool)
     concepts[0, lexicon.matcher.find(words_of(sentence))] = True
-    found = zip(lexicon.signatures, lexicon.signatures_in(concepts)[0], strict=True)
-    return {each.pattern for each, present in found if present and each.kind == "says"}
+    said = lexicon.signatures.of_kind("says")[lexicon.signatures.completed_by(concepts)[0]]
+    return set(compress(PATTERNS, said.any(0)))
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,10 @@ def stated(sentence):
         ("A retry sends the email twice", {"duplicate-effect"}),
         ("After a retry the message is displayed twice", set()),
         ("A stale package-lock crashes the build", set()),
+        ("The reply is marked as sent but never delivered", {"lost-work"}),
+        ("The consumer stops processing although the pod is still running", {"stalled-worker"}),
+        ("Child processes keep running after I quit", {"orphan-process"}),
+        ("An orphaned tool call corrupts the session", {"poisoned-state"}),
         ("There is no retry storm", set()),
     ],
 )

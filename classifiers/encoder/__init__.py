@@ -1,1 +1,0 @@
-"""A small transformer that reads the few reports that the text model ranks highest."""
