@@ -3,31 +3,28 @@
 import time
 from statistics import median
 
-from tests.app.reports import HARMLESS, STALE_LOCK
+from tests.app.reports import HARMLESS
 
-from .rig import databases, rig
+from .rig import Options, rig
 
 ISSUES = 11
-WRITE_GAP_SECONDS = 1
+IDLE_SECONDS = 2.5  # the label follows the comment by a second, and so may the next write
 
 
-def run(postgres: str | None) -> None:
-    for name, server in databases(postgres):
-        with rig(server, installations=1) as setup:
-            github, [repo], [ark] = setup.github, setup.repos, setup.replicas
+def run(options: Options) -> None:
+    for target in options.targets():
+        with rig(target, installations=1) as setup:
+            github, [repo] = setup.github, setup.repos
             seconds = []
             for _ in range(ISSUES):
-                delivered_at = time.time()
-                number = github.open_issue(repo, *STALE_LOCK)
-                ark.settle()
-                seconds.append(github.ark_comments(repo, number)[0]["posted_at"] - delivered_at)
-                time.sleep(WRITE_GAP_SECONDS)
+                seconds.append(setup.seconds_to_comment(repo))
+                time.sleep(IDLE_SECONDS)
             github.calls.clear()
             github.open_issue(repo, *HARMLESS)
-            ark.settle()
-            calls = [call for call in github.calls if not call.path.startswith("/app/hook")]
+            setup.wait_for("issue", ISSUES + 1)
+            calls = [call for call in github.calls if not call.path.startswith("/app")]
             print(
-                f"  {name}: median {median(seconds) * 1000:.0f} ms, slowest "
+                f"  {target.name}: median {median(seconds) * 1000:.0f} ms, slowest "
                 f"{max(seconds) * 1000:.0f} ms; {len(calls)} calls for an issue with no comment",
                 flush=True,
             )
