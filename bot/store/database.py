@@ -20,6 +20,8 @@ from bot.errors import UserError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 MIGRATION_LOCK = 0x41524B  # "ARK"
+# Several, since each spends most of its time waiting for jobs to hand back the interpreter.
+DURABLE_WRITERS = 4
 
 DatabaseFailure = SQLAlchemyError  # what the store raises when it cannot read or write
 
@@ -27,10 +29,10 @@ DatabaseFailure = SQLAlchemyError  # what the store raises when it cannot read o
 class Database:
     def __init__(self, url: URL) -> None:
         self.engine = create_engine(url, pool_size=8, hide_parameters=True, **engine_options(url))
-        # Acknowledgements have a connection of their own, so that they never wait for a job's.
+        # Acknowledgements have connections of their own, so that they never wait for a job's.
         self.durable_engine = create_engine(
             url,
-            pool_size=1,
+            pool_size=DURABLE_WRITERS,
             isolation_level="AUTOCOMMIT",
             hide_parameters=True,
             **engine_options(url, flush=True),

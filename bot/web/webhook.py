@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from bot import metrics
 from bot.config.timing import Timing
 from bot.handlers.routes import WEBHOOKS
-from bot.store.database import DatabaseFailure
+from bot.store.database import DURABLE_WRITERS, DatabaseFailure
 from bot.store.jobs import JobStore
 
 MAX_PAYLOAD_BYTES = 25 * 2**20  # GitHub sends nothing larger
@@ -33,7 +33,7 @@ class Webhook:
         self._secret = secret.encode()
         self._jobs = jobs
         self._on_stored = on_stored
-        self._writer = ThreadPoolExecutor(1, thread_name_prefix="webhook")
+        self._writer = ThreadPoolExecutor(DURABLE_WRITERS, thread_name_prefix="webhook")
         self._timing = timing
 
     async def receive(self, request: web.Request) -> web.Response:
