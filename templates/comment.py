@@ -90,8 +90,7 @@ def findings_shown(diagnosis: Diagnosis, *, asked: bool) -> list[Finding]:
 
 
 def quotes_shown(findings: Sequence[Finding]) -> dict[str, list[_Quote]]:
-    """Each finding's chain, and as much of its other evidence as is new and has room."""
-    room = 3 if len(findings) == 1 else 2
+    """Each finding's chain, and as much of its other evidence as is new and makes up two quotes."""
     used = [step.evidence.quote for finding in findings for step in finding.chain]
     quotes: dict[str, list[_Quote]] = {}
     for finding in findings:
@@ -99,7 +98,7 @@ def quotes_shown(findings: Sequence[Finding]) -> dict[str, list[_Quote]]:
         for place, one in enumerate(finding.evidence):
             # What a log, a signature or the reviewer points to is why there is a finding.
             decisive = place == 0 and finding.basis not in ("text", "maintainer")
-            wanted = len(lines) < (1 if one.source == "title" else room)
+            wanted = len(lines) < (1 if one.source == "title" else 2)
             if not lines or ((decisive or wanted) and not any(overlap(one.quote, q) for q in used)):
                 lines.append((None, one))
                 used.append(one.quote)

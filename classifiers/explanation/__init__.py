@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from classifiers.explanation.chain import Story, is_instruction
+from classifiers.explanation.chain import Story
 from classifiers.explanation.particulars import particulars_of
 from classifiers.explanation.variants import choose_variant, variants_of
 from classifiers.text.document import Document
@@ -34,8 +34,9 @@ def _undecided(document: Document, diagnosis: Diagnosis, ignored: Collection[str
 def _explained(finding: Finding, document: Document, story: Story) -> Finding:
     pattern, passages = finding.pattern, document.passages
     observations = [evidence.observation for evidence in finding.evidence if evidence.observation]
-    instructions = {passage.text for passage in passages if is_instruction(passage)}
-    happened = tuple(one for one in finding.evidence if one.quote not in instructions)
+    # A signature, a precedent and the reviewer each rest on the very quote that they give.
+    scored = finding.basis in ("text", "log", "maintainer")
+    happened = tuple(one for one in finding.evidence if not scored or story.tells(one))
     named = finding.variant in variants_of(pattern)
     return replace(
         finding,

@@ -30,10 +30,12 @@ class Story:
         self._sentences = whole = Sentences((passage.text for passage in passages), output)
         untold = whole.matching("@denied|@wished|@aside & !@output")
         untold |= whole.matching("@output & @source-code")
+        untold |= {place for place, passage in enumerate(passages) if _is_instruction(passage)}
+        self._untold = {passages[place].text for place in untold}
         self._told = [
             _Clause(place, text)
             for place, passage in enumerate(passages)
-            if place not in untold and not is_instruction(passage)
+            if place not in untold
             for text in ([passage.text] if place in output else clauses_of(passage.text))
         ]
         self._clauses = Sentences(
@@ -42,6 +44,10 @@ class Story:
         )
         self._quoted: list[str] = []
         self._leftovers: dict[str, int] = {}  # by pattern, the passage that tells it
+
+    def tells(self, evidence: Evidence) -> bool:
+        """False for a step to reproduce, a wish, a remedy or a line of source."""
+        return evidence.observation is not None or evidence.quote not in self._untold
 
     def chain(self, finding: Finding) -> tuple[Step, ...]:
         steps: dict[Role, Evidence] = {}
@@ -117,7 +123,7 @@ def overlap(quote: str, other: str) -> bool:
     return quote.lower() in other.lower() or other.lower() in quote.lower()
 
 
-def is_instruction(passage: Passage) -> bool:
+def _is_instruction(passage: Passage) -> bool:
     """Output that is pasted among the steps to reproduce did happen."""
     return passage.section in ("steps", "setup") and passage.role != "output"
 

@@ -6,9 +6,12 @@ from collections.abc import Iterator
 _CONDITION = r"(?:after|when(?:ever)?|once|if|during|upon)"
 _ASIDE = re.compile(r"\([^()]*\)|`[^`]*`|\"[^\"]*\"|（[^（）]*）")
 _LABEL = re.compile(r"(?i)\W*\[[^\]]{1,20}\]:? ?|\W*bug(?: report)?: |[^:.]{1,30}(?:\*\*:|:\*\*) ")
-_OPENING = re.compile(rf"(?i)\W*(?:{_CONDITION}|following) [^,]{{8,}}(?=,)|[^，]{{3,}}[后时](?=，)")
+_OPENING = re.compile(
+    rf"(?i)\W*(?:{_CONDITION}|following) [^,]{{8,}}(?:(?:,[^,]+)*?, (?:or|and) [^,]+)?(?=,)"
+    r"|[^，]{3,}[后时](?=，)"
+)
 _BREAK = re.compile(
-    r"[;；] ?|: |,? (?:[—–→]|because(?! of)) "
+    r"[;；] ?|[:.](?:\*\*)? (?<!e\.g\. )(?<!i\.e\. )|\*\* - |,? (?:[—–→]|because(?! of)) "
     r"|, (?=(?:so|causing|leaving|which|but|yet|and (?:the|then|so|it))\b)"
     r"| and (?=the \w+ (?:\w+ )?(?:keeps|stays|remains|is|never)\b)|，(?=导致|所以|因此|于是|但)"
 )

@@ -31,6 +31,7 @@ def choose_variant(
     pattern: str, passages: Sequence[Passage], observations: Sequence[Observation]
 ) -> str | None:
     variants = variants_of(pattern)
+    passages = [passage for passage in passages if passage.section != "setup"]
     sentences = Sentences(passage.text for passage in passages)
     title = {place for place, passage in enumerate(passages) if passage.role == "title"}
 
