@@ -1,71 +1,70 @@
-"""How long `ark diagnose` takes from a cold start, and `ark scan` over a whole export.
+"""How long `ark diagnose` takes from a cold start, and `ark scan` and `ark report` over an export.
 
-python benchmarks/scan.py DATA/trackers/go.jsonl.gz
+python benchmarks/scan.py DATA/trackers/go.jsonl.gz [--beside OTHER_CHECKOUT]
 """
 
 import argparse
-import resource
+import os
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-from bot.config.settings import Settings
-from bot.offline.exports import read_source
-from classifiers.diagnosis import diagnose
-from classifiers.text.redaction import redact_report
+import psutil
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "stale-lock.md"
+PROJECT = Path(__file__).parents[1]
 STARTS = 7
 
-Result = TypeVar("Result")
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    processor_seconds: float
+    peak_bytes: int  # of all its processes together
+
+    def __str__(self) -> str:
+        processor, mebibytes = self.processor_seconds, self.peak_bytes / 1024**2
+        return f"{self.seconds:.1f} s ({processor:.1f} s of processor time), {mebibytes:.0f} MiB"
 
 
-def run_ark(*arguments: str) -> tuple[float, float]:
-    """Seconds on the clock, and of processor time."""
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    subprocess.run([sys.executable, "-m", "bot", *arguments], capture_output=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    processor = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return time.perf_counter() - started, processor
-
-
-def timed(stage: Callable[[], Result]) -> tuple[Result, float]:
-    started = time.process_time()
-    return stage(), time.process_time() - started
+def run_ark(checkout: Path, *arguments: str | Path) -> Cost:
+    command = [sys.executable, "-m", "bot", *arguments]
+    before, started, peak = os.times(), time.perf_counter(), 0
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=checkout, stdout=quiet, stderr=quiet) as ark:
+        while ark.poll() is None:
+            with suppress(psutil.NoSuchProcess, subprocess.TimeoutExpired):
+                parent = psutil.Process(ark.pid)
+                peak = max(peak, sum(one.memory_info().rss for one in (parent, *parent.children())))
+                ark.wait(0.5)
+    if ark.returncode:
+        sys.exit(f"ark {arguments[0]} in {checkout} ended with status {ark.returncode}.")
+    after = os.times()
+    processor = after.children_user + after.children_system
+    processor -= before.children_user + before.children_system
+    return Cost(time.perf_counter() - started, processor, peak)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("export")
-    source = parser.parse_args().export
+    parser.add_argument("export", type=Path)
+    parser.add_argument("--beside", type=Path, help="a checkout of another version, to compare")
+    options = parser.parse_args()
+    export = options.export.resolve()
 
-    starts = [run_ark("diagnose", str(EXAMPLE)) for _ in range(STARTS)]
-    clock, processor = map(statistics.median, zip(*starts, strict=True))
-    print(f"diagnose, median of {STARTS}: {clock:.2f} s ({processor:.2f} s of processor time)")
-
-    clock, processor = run_ark("scan", source, "--json")
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024  # Linux counts KiB
-    print(f"scan: {clock:.0f} s ({processor:.0f} s of processor time), {peak:.0f} MiB at most")
-
-    export, reading = timed(lambda: read_source(source, Settings()))
-    issues = [issue for one in export.repositories for issue in one.issues if not issue.is_pull]
-    reports, redacting = timed(lambda: [redact_report(issue.report()) for issue in issues])
-    _, diagnosing = timed(lambda: [diagnose(report) for report in reports])
-    print(f"its stages over {len(issues):,} issues, each timed alone:")
-    for stage, seconds in (
-        ("reading the export", reading),
-        ("redacting", redacting),
-        ("diagnosing", diagnosing),
-        (
-            "the rest: related and public cases, output",
-            processor - reading - redacting - diagnosing,
-        ),
-    ):
-        print(f"  {stage:44}{seconds:6.1f} s {seconds / processor:4.0%}")
+    example = PROJECT / "examples" / "stale-lock.md"
+    starts = [run_ark(PROJECT, "diagnose", example).seconds for _ in range(STARTS)]
+    print(f"diagnose, median of {STARTS}: {statistics.median(starts):.2f} s")
+    print(f"report: {run_ark(PROJECT, 'report', export, '-o', '-')}")
+    print(f"scan: {(scan := run_ark(PROJECT, 'scan', export, '--json'))}")
+    if options.beside:
+        other = run_ark(options.beside, "scan", export, "--json")
+        print(
+            f"scan in {options.beside}: {other}; {other.seconds / scan.seconds:.2f} times as long"
+        )
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from bot.cli.doctor import doctor
 from bot.cli.evaluate import evaluate
 from bot.cli.export import export
 from bot.cli.move import move
+from bot.cli.report import report
 from bot.cli.scan import scan
 from bot.cli.serve import serve
 from bot.cli.terminal import warn
@@ -32,6 +33,7 @@ app.command()(serve)
 app.command()(doctor)
 app.command()(diagnose)
 app.command()(scan)
+app.command()(report)
 app.command()(digest)
 app.command()(backfill)
 app.command()(export)

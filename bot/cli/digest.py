@@ -5,19 +5,13 @@ from typing import Annotated
 
 import typer
 
+from bot.cli.options import ConfigFile, Source
 from bot.cli.terminal import one_line, print_markdown, warn
 from bot.errors import UserError
 
 
 def digest(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="SOURCE",
-            help='owner/repo, or an export as JSON or JSON Lines, gzipped or not ("-" for '
-            "standard input).",
-        ),
-    ],
+    source: Source,
     week_name: Annotated[
         str | None,
         typer.Option(
@@ -27,16 +21,14 @@ def digest(
             "closed, and last week for owner/repo.",
         ),
     ] = None,
-    config_file: Annotated[
-        Path | None, typer.Option("--config", metavar="FILE", help="A repository's ark.yml.")
-    ] = None,
+    config_file: ConfigFile = None,
 ) -> None:
     """Print a week's digest. Nothing is posted."""
     from datetime import UTC, datetime
 
     from bot.analysis.examination import Examiner
     from bot.cli.progress import progress
-    from bot.cli.sources import read_with_progress
+    from bot.cli.sources import exit_if_incomplete, read_with_progress
     from bot.config.parsing import load_config
     from bot.config.settings import load_settings
     from bot.offline.digest_replay import replay_digest
@@ -51,7 +43,7 @@ def digest(
     settings = load_settings()
     config = load_config(config_file)
     examiner = Examiner.from_settings(settings)
-    export = read_with_progress(source, settings)
+    export = read_with_progress([source], settings)
     if week is None and not _is_export(source):
         week = Week.containing(datetime.now(UTC), config.digest.zone).shifted(-1)
 
@@ -81,9 +73,7 @@ def digest(
             "  gh issue list --state all --limit 1000 "
             "--json number,title,body,url,state,stateReason,createdAt,closedAt"
         )
-    if count := len(export.bad_records):
-        warn(f"{count:,} bad {'record was' if count == 1 else 'records were'} left out.")
-        raise typer.Exit(1)
+    exit_if_incomplete(export)
 
 
 def _is_export(source: str) -> bool:

@@ -4,8 +4,9 @@ import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from classifiers.digest.health import Diagnosed, Health
 from classifiers.text.masking import mask_title
-from classifiers.values import Evidence, Examination, Finding, Group, Related
+from classifiers.values import Case, Evidence, Examination, Finding, Group, Related
 
 if TYPE_CHECKING:
     from bot.offline.replay import Replayed
@@ -17,17 +18,70 @@ def diagnosis_line(examination: Examination) -> str:
     return json.dumps(_examination(examination))
 
 
-def scan_line(replayed: "Replayed", related: int) -> str:
+def scan_line(replayed: "Replayed", related: int, *, with_comment: bool = False) -> str:
     return json.dumps(
         {
             "number": replayed.case.number,
-            "repo": replayed.tracker.full_name if replayed.tracker else None,
+            "repo": replayed.repository.name or None,
             "title": mask_title(replayed.case.title),
             "action": replayed.action,
             **_examination(replayed.examination),
             "related": [_related(one) for one in replayed.examination.related[:related]],
+            **({"comment": replayed.comment} if with_comment else {}),
         }
     )
+
+
+def health_line(health: Health) -> str:
+    calendar = health.calendar
+    families = {
+        family.id: {
+            "hazards": len(family.cases),
+            "open": family.open,
+            "patterns": family.patterns,
+            "counts": calendar.count(family.cases) if calendar else None,
+        }
+        for family in health.families
+    }
+    return json.dumps(
+        {
+            "repositories": [name for name in health.trackers if name],
+            "issues": health.issues,
+            "bad_records": health.unread,
+            "fix_first": [_fault(group) for group in health.to_fix],
+            "periods": {"unit": calendar.unit, "starts": calendar.starts} if calendar else None,
+            "families": families,
+            "recurring": [_fault(group) for group in health.recurring],
+            "hazards": [_diagnosed(one) for one in health.hazards],
+            "possible": [_diagnosed(one) for one in health.possible],
+        },
+        default=lambda moment: moment.isoformat(),
+    )
+
+
+def _case(case: Case) -> dict[str, object]:
+    return {
+        "number": case.number,
+        "repo": case.repository,
+        "title": mask_title(case.title),
+        "state": case.state,
+        "created_at": case.created_at,
+        "fixed_by": case.fixed_by,
+    }
+
+
+def _diagnosed(one: Diagnosed) -> dict[str, object]:
+    related = [_related(related) for related in one.examination.related if related.shown]
+    return _case(one.case) | _examination(one.examination) | {"related": related}
+
+
+def _fault(group: Group) -> dict[str, object]:
+    return _group(group) | {
+        "open": len(group.open),
+        "first_seen": group.first_seen,
+        "last_seen": group.last_seen,
+        "members": [_case(case) for case in group.cases],
+    }
 
 
 def _examination(examination: Examination) -> dict[str, object]:
@@ -93,6 +147,7 @@ def _group(group: Group) -> dict[str, object]:
 def _related(related: Related) -> dict[str, object]:
     return {
         "number": related.case.number,
+        "repo": related.case.repository,
         "score": round(related.score, _DIGITS),
         "shown": related.shown,
         "reason": related.reason,

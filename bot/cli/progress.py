@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 
 from rich.console import Console
 from rich.progress import (
@@ -13,10 +14,14 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
+_STEPS_IN_A_LINE = 1000
+
 
 @contextmanager
-def progress(description: str, total: int | None = None) -> Iterator[Callable[[], None]]:
-    """Gives the function to call after each step."""
+def progress(
+    description: str, total: int | None = None, *, logged: bool = False
+) -> Iterator[Callable[[], None]]:
+    """Gives the function to call after each step. If `logged`, a pipe gets a line now and then."""
     with Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),
@@ -30,4 +35,11 @@ def progress(description: str, total: int | None = None) -> Iterator[Callable[[]
         redirect_stdout=sys.stdout.isatty(),
     ) as bar:
         task = bar.add_task(description, total=total)
-        yield lambda: bar.advance(task)
+        steps = count(1)
+
+        def advance() -> None:
+            bar.advance(task)
+            if logged and bar.disable and (done := next(steps)) % _STEPS_IN_A_LINE == 0:
+                print(f"{description}: {done:,} of {total:,}", file=sys.stderr)
+
+        yield advance

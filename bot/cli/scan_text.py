@@ -5,27 +5,38 @@ from collections import Counter
 from bot.cli.terminal import one_line
 from bot.config.repository import Config
 from bot.offline.replay import Replayed
-from classifiers.patterns import FAMILIES, PATTERNS
+from classifiers.patterns import FAMILIES
+from classifiers.text.masking import mask_title
 from classifiers.values import Evidence, Related
+from templates.comment import findings_shown, quotes_shown
 
-_QUOTES_SHOWN = 2
+
+def heading(replayed: Replayed, name_repository: bool) -> str:
+    case, repository = replayed.case, replayed.repository.name if name_repository else ""
+    return one_line(f"{repository}#{case.number} {_clipped(mask_title(case.title), 150)}")
 
 
-def describe(replayed: Replayed, config: Config, related: int, *, name_repository: bool) -> str:
+def describe(replayed: Replayed, related: int, name_repository: bool) -> str:
     """The gist of the comment and the labels that an issue would have got."""
-    case, examination, tracker = replayed.case, replayed.examination, replayed.tracker
-    repository = tracker.full_name if tracker and name_repository else ""
+    examination = replayed.examination
+    findings = findings_shown(examination.diagnosis, asked=False)
+    quotes = quotes_shown(findings)
     lines = []
-    for finding in examination.diagnosis.findings:
-        if finding.level == "likely":
-            lines.append(("likely", f"{finding.pattern} ({finding.confidence:.2f})"))
-            lines += [("evidence", _quote(one)) for one in finding.evidence[:_QUOTES_SHOWN]]
+    for finding in findings:
+        name = "/".join(filter(None, (finding.pattern, finding.variant)))
+        cause = f", caused by {finding.caused_by}" if finding.caused_by else ""
+        lines.append(("likely", f"{name} ({finding.confidence:.2f}){cause}"))
+        lines += [(role or "evidence", _quote(one)) for role, one in quotes[finding.pattern]]
     if replayed.action == "comment":
+        if (group := examination.group) and group.is_recurring:
+            reports = f"one of {group.count:,} reports since #{group.cases[0].number}"
+            lines.append(("outbreak" if group.outbreak else "recurs", reports))
         lines += [("related", _link(one)) for one in examination.related[:related] if one.shown]
         lines += [("public", public.url) for public in examination.cases]
-    lines.append(("labels", ", ".join(dict.fromkeys(map(config.label_for, case.patterns)))))
-    heading = one_line(f"{repository}#{case.number} {_clipped(case.title, 150)}")
-    return "\n".join([heading, *(f"  {key:9}{one_line(value)}" for key, value in lines), ""])
+    if labels := replayed.writes.add_labels:
+        lines.append(("labels", ", ".join(labels)))
+    rows = (f"  {key:9}{one_line(value)}" for key, value in lines)
+    return "\n".join([heading(replayed, name_repository), *rows, ""])
 
 
 def _quote(evidence: Evidence) -> str:
@@ -41,7 +52,7 @@ def _link(related: Related) -> str:
     facts.append(related.reason.replace("-", " "))
     if related.recurrence:
         facts.append("may have come back")
-    return f"#{case.number} {_clipped(case.title, 70)} ({'; '.join(facts)})"
+    return f"#{case.number} {_clipped(mask_title(case.title), 70)} ({'; '.join(facts)})"
 
 
 def _clipped(text: str, longest: int) -> str:
@@ -50,7 +61,7 @@ def _clipped(text: str, longest: int) -> str:
 
 class Summary:
     def __init__(self, config: Config) -> None:
-        self._config = config
+        self._config, self._taxonomy = config, config.taxonomy
         self._issues = self._skipped = self._likely = self._only_possible = 0
         self._commented = 0
         # Issues, so one with two patterns of a family counts once for the family.
@@ -66,7 +77,7 @@ class Summary:
         self._commented += replayed.action == "comment"
         self._only_possible += bool(case.possible and not case.patterns)
         for level, patterns in (("likely", case.patterns), ("possible", case.possible)):
-            names = {*patterns, *(PATTERNS[pattern].family for pattern in patterns)}
+            names = {*patterns, *(self._taxonomy[pattern].family for pattern in patterns)}
             self._by_name_and_level.update((name, level) for name in names)
 
     def text(self) -> str:
@@ -75,7 +86,8 @@ class Summary:
         lines = [f"{'':22}{'likely':>8}{'possible':>10}"]
         for family in FAMILIES:
             lines.append(self._row(family))
-            lines += [self._row(p.id, "  ") for p in PATTERNS.values() if p.family == family]
+            members = (one for one in self._taxonomy.values() if one.family == family)
+            lines += [self._row(one.id, "  ") for one in members]
         lines += ["", f"{_issues(self._issues)} scanned. {self._verdict()}"]
         if self._only_possible and self._config.mode != "off":
             lines.append(

@@ -6,7 +6,7 @@ import json
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,10 +24,14 @@ OWN_ISSUE_MARKER = "<!-- ark:"
 _GZIP_MAGIC = b"\x1f\x8b"
 _REPOSITORY = re.compile(r"(?:https?://([^/]+)/)?(\w[\w-]*/[\w.-]+?)(?:\.git|/issues)?/?")
 _EXPORT_SUFFIXES = (".json", ".jsonl", ".ndjson", ".gz")
+_HINT = """\
+An export is JSON or JSON Lines with a number and a title for each issue, as from:
+  gh issue list --state all --limit 1000 --json number,title,body"""
 
 
 @dataclass(frozen=True, slots=True)
 class ExportedRepository:
+    name: str  # owner/repo; if the export does not give that, its file's name among several
     tracker: Tracker | None  # None if the export does not name it
     issues: tuple[ExportedIssue, ...]  # and merged pull requests, by ascending number
 
@@ -35,30 +39,42 @@ class ExportedRepository:
 @dataclass(frozen=True, slots=True)
 class Export:
     repositories: tuple[ExportedRepository, ...]
-    bad_records: tuple[Record, ...]
+    bad_records: tuple[str, ...]  # such as "record 2 (line 3): title: missing"
 
     @property
     def issue_count(self) -> int:
         return sum(not issue.is_pull for one in self.repositories for issue in one.issues)
 
 
-def read_source(
-    source: str, settings: Settings, on_record: Callable[[], None] = lambda: None
+def read_sources(
+    sources: Sequence[str], settings: Settings, on_record: Callable[[], None] = lambda: None
 ) -> Export:
-    """`source` is a file, "-" for standard input, or a repository's name or address."""
+    """A source is a file, "-" for standard input, or a repository's name or address."""
+    several = len(set(sources)) > 1
+    found: dict[str, tuple[str, dict[int, ExportedIssue]]] = {}
+    bad_records = []
+    for source in dict.fromkeys(sources):
+        label = _named(source) if several else ""
+        good, bad = False, []
+        for record in _records(source, settings):
+            on_record()
+            try:
+                issue = _validated(record)
+                name = issue.full_name or label
+                _add(issue, found.setdefault(name.lower(), (name, {}))[1])
+                good = True
+            except ValueError as error:
+                bad.append(f"{record.position}{label and f' of {label}'}: {error}")
+        if bad and not good:
+            raise UserError(f"No issue could be read from {_named(source)}; {bad[0]}.\n{_HINT}")
+        bad_records += bad
+    repositories = (_repository(name, issues, settings) for name, issues in found.values())
+    return Export(tuple(repositories), tuple(bad_records))
+
+
+def _records(source: str, settings: Settings) -> Iterator[Record]:
     full_name = _repository_named(source, settings)
-    if full_name is None:
-        records = split_records(_read_text(source))
-    else:
-        records = _fetch(full_name, settings)
-    export = _collect(records, settings, on_record)
-    if export.bad_records and not export.repositories:
-        raise UserError(
-            f"No issue could be read from {_named(source)}; {export.bad_records[0]}.\n"
-            "An export is JSON or JSON Lines with a number and a title for each issue, as from:\n"
-            "  gh issue list --state all --limit 1000 --json number,title,body"
-        )
-    return export
+    return _fetch(full_name, settings) if full_name else split_records(_read_text(source))
 
 
 def _named(source: str) -> str:
@@ -123,24 +139,11 @@ def _read_bounded(read: Callable[[int], bytes], name: str) -> bytearray:
     return data
 
 
-def _collect(
-    records: Iterable[Record], settings: Settings, on_record: Callable[[], None]
-) -> Export:
-    by_repository: dict[str, dict[int, ExportedIssue]] = {}
-    bad_records = []
-    for record in records:
-        on_record()
-        try:
-            issue = _validated(record)
-            issues = by_repository.setdefault((issue.full_name or "").lower(), {})
-            # Pages overlap when an issue is opened during an export: a plain repeat is no error.
-            first = issues.setdefault(issue.number, issue)
-            if (first.title, first.body) != (issue.title, issue.body):
-                raise ValueError(f"number {issue.number} is already taken by an earlier record")
-        except ValueError as error:
-            bad_records.append(Record(record.position, problem=str(error)))
-    repositories = (_repository(issues, settings) for issues in by_repository.values())
-    return Export(tuple(repositories), tuple(bad_records))
+def _add(issue: ExportedIssue, issues: dict[int, ExportedIssue]) -> None:
+    # Pages overlap when an issue is opened during an export, so a plain repeat is no error.
+    first = issues.setdefault(issue.number, issue)
+    if (first.title, first.body) != (issue.title, issue.body):
+        raise ValueError(f"number {issue.number} is already taken by an earlier record")
 
 
 def _validated(record: Record) -> ExportedIssue:
@@ -157,11 +160,13 @@ def _validated(record: Record) -> ExportedIssue:
         raise ValueError("; ".join(said)) from None
 
 
-def _repository(issues: dict[int, ExportedIssue], settings: Settings) -> ExportedRepository:
+def _repository(
+    name: str, issues: dict[int, ExportedIssue], settings: Settings
+) -> ExportedRepository:
     first = next(iter(issues.values()))
-    name, home = first.full_name, first.web_url or settings.github_web_url
     return ExportedRepository(
-        Tracker(name, home) if name else None,
+        name,
+        Tracker(name, first.web_url or settings.github_web_url) if first.full_name else None,
         tuple(
             issue
             for _, issue in sorted(issues.items())

@@ -21,9 +21,6 @@ class Record:
     fields: object = None
     problem: str | None = None
 
-    def __str__(self) -> str:
-        return f"{self.position}: {self.problem}"
-
 
 def split_records(text: str) -> Iterator[Record]:
     """`text` was decoded with "surrogateescape", so that a stray byte spoils one line only."""

@@ -1,12 +1,13 @@
 """Goes through a tracker in order, and examines each issue with only what was known then."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import count
 from typing import Literal
 
-from bot.analysis.decisions import Situation, Writes, decide, is_skipped, may_review
+from bot.analysis.decisions import Situation, Writes, comment_text, decide, is_skipped, may_review
 from bot.analysis.examination import Examiner, assess, with_findings
 from bot.config.repository import Config
 from bot.github.models import Issue, Label, User
@@ -16,14 +17,15 @@ from bot.offline.exports import ExportedRepository
 from classifiers.related import Clues, MemoryHistory
 from classifiers.related.groups import still_open
 from classifiers.related.index import Entry
-from classifiers.values import Case, Examination, Tracker
+from classifiers.values import Case, Examination
 
 Action = Literal["comment", "label", "none"]
+_UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
 class Replayed:
-    tracker: Tracker | None
+    repository: ExportedRepository
     case: Case  # with its findings, in the state that it had when it was exported
     examination: Examination  # as of when it was opened
     skipped: bool  # a bot opened it, or the configuration skips its author or a label
@@ -32,6 +34,11 @@ class Replayed:
     @property
     def action(self) -> Action:
         return "comment" if self.writes.comment else "label" if self.writes.add_labels else "none"
+
+    @property
+    def comment(self) -> str | None:
+        kind = self.writes.comment
+        return kind and comment_text(kind, self.examination, self.repository.tracker)
 
 
 def replay(
@@ -45,31 +52,45 @@ def replay(
 
     At the end, `history` holds every case as it was exported.
     """
-    past = _Past(history or MemoryHistory())
-    assessments = map_on_cores(assess, [exported.report() for exported in repository.issues])
-    for exported, assessment in zip(repository.issues, assessments, strict=True):
+    return replay_together([repository], [history or MemoryHistory()], examiner, config, related)
+
+
+def replay_together(
+    repositories: Sequence[ExportedRepository],
+    histories: Sequence[MemoryHistory],
+    examiner: Examiner,
+    config: Config,
+    related: int = 3,
+) -> Iterator[Replayed]:
+    """Each repository by number, and among them whichever issue is oldest."""
+    queues = [
+        [(exported, repository, history) for exported in repository.issues]
+        for repository, history in zip(repositories, histories, strict=True)
+    ]
+    order = list(heapq.merge(*queues, key=lambda turn: turn[0].created_at or _UNDATED))
+    assessments = map_on_cores(assess, [exported.report() for exported, _, _ in order])
+    past = _Past()
+    for (exported, repository, history), assessment in zip(order, assessments, strict=True):
         case = exported.case(assessment.document.title)
         if case.kind == "pull":
             # As in the App's index: a fix's own words can show which hazard it mended.
             examination = examiner.examine(assessment, config=config, review=False)
-            past.add(with_findings(case, examination), assessment.clues)
+            past.add(history, with_findings(case, examination), assessment.clues)
             continue
         past.advance_to(case.created_at)
         situation = Situation(_as_opened(exported), config)
         examination = examiner.examine(
             assessment,
             config=config,
-            history=past.history,
+            history=history,
             case=case,
             review=may_review(situation),
             related=related,
         )
         case = with_findings(case, examination)
-        past.add(case, assessment.clues)
+        past.add(history, case, assessment.clues)
         skipped = is_skipped(situation.issue, config)
-        yield Replayed(
-            repository.tracker, case, examination, skipped, decide(situation, examination)
-        )
+        yield Replayed(repository, case, examination, skipped, decide(situation, examination))
     past.advance_to(datetime.max.replace(tzinfo=UTC))
 
 
@@ -80,21 +101,22 @@ def _as_opened(exported: ExportedIssue) -> Issue:
 
 
 class _Past:
-    """A history that learns of each closing and each merge only once its time has come."""
+    """Tells a history of each closing and each merge only once its time has come."""
 
-    def __init__(self, history: MemoryHistory) -> None:
-        self.history = history
-        self._closings: list[tuple[datetime, int, Entry]] = []
+    def __init__(self) -> None:
+        self._closings: list[tuple[datetime, int, MemoryHistory, Entry]] = []
+        self._order = count()
 
-    def add(self, case: Case, clues: Clues) -> None:
-        entry = self.history.entry(case, clues)
+    def add(self, history: MemoryHistory, case: Case, clues: Clues) -> None:
+        entry = history.entry(case, clues)
         if case.closed_at is None or case.created_at is None:
-            self.history.keep([entry])
+            history.keep([entry])
             return
-        heapq.heappush(self._closings, (case.closed_at, case.number, entry))
+        heapq.heappush(self._closings, (case.closed_at, next(self._order), history, entry))
         if case.kind == "issue":
-            self.history.keep([replace(entry, case=still_open(case))])
+            history.keep([replace(entry, case=still_open(case))])
 
     def advance_to(self, now: datetime | None) -> None:
         while now and self._closings and self._closings[0][0] <= now:
-            self.history.keep([heapq.heappop(self._closings)[2]])
+            _, _, history, entry = heapq.heappop(self._closings)
+            history.keep([entry])

@@ -33,9 +33,13 @@ def read_report(source: str) -> Report:
             f"{name} is not UTF-8 text (line {line}). "
             "Save a report as UTF-8, and pass a log or an archive with --log."
         ) from None
-    first_line, _, rest = text.replace("\r\n", "\n").replace("\r", "\n").lstrip().partition("\n")
-    if not first_line:
+    if not text.strip():
         raise UserError(f"There is nothing in {name}. A report's first line is its title.")
+    return parse_report(text)
+
+
+def parse_report(text: str) -> Report:
+    first_line, _, rest = text.replace("\r\n", "\n").replace("\r", "\n").lstrip().partition("\n")
     return Report(
         _without(_HEADING, first_line).strip(), _without(_UNDERLINE_AND_BLANKS, rest).rstrip()
     )

@@ -65,7 +65,8 @@ def test_a_bad_record_is_named_and_sets_the_status():
 def test_a_maintainer_sees_the_findings_and_a_summary():
     shown = ark("scan", export()).stdout
     assert re.findall(r"^#\d", shown, re.MULTILINE) == ["#1", "#4"]
-    assert "evidence" in shown
+    assert "likely   stale-lock/dead-owner" in shown
+    assert re.search(r"^  leftover +\w+: ", shown, re.MULTILINE)
     assert "related  #1 Stale lock file" in shown
     assert re.search(r"^state-lifecycle +2 ", shown, re.MULTILINE)
     assert "4 issues scanned. ARK would have commented on 2 (50.0%)." in shown
@@ -94,6 +95,16 @@ def test_a_terminal_gets_a_progress_bar_and_titles_as_plain_text():
     assert "Scanning" in shown
     assert "#1 [/bold] :lock: " in shown
     assert not re.search("\x1b]|\x07|\x9b", shown)
+
+
+def test_comments_are_printed_as_the_app_would_post_them():
+    answers = ark_json("scan", export(), "--comments")
+    assert [bool(one["comment"]) for one in answers] == [True, False, False, True]
+    assert "**To confirm:**" in answers[0]["comment"]
+    assert "**Related**" in answers[3]["comment"]
+    shown = ark("scan", export(), "--comments").stdout
+    assert all(one["comment"] in shown for one in answers if one["comment"])
+    assert re.findall(r"^#\d", shown, re.MULTILINE) == ["#1", "#4"]
 
 
 def test_an_empty_tracker():

@@ -7,9 +7,14 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bot.analysis.examination import Examiner
+from bot.config.repository import Config
+from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.offline import cores
 from bot.offline.cores import BATCH, BATCHES_AHEAD, LEAST_ITEMS, map_on_cores
+from bot.offline.exports import read_sources
+from bot.offline.replay import replay
 from tests.bot.cli.running import ARK, LOCK_BODY, LOCK_TITLE
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "tracker.jsonl"
@@ -39,13 +44,7 @@ def test_a_killed_worker_is_an_error_and_no_hang():
 
 
 def test_a_replay_is_the_same_on_two_cores_as_on_one(monkeypatch):
-    from bot.analysis.examination import Examiner
-    from bot.config.repository import Config
-    from bot.config.settings import Settings
-    from bot.offline.exports import read_source
-    from bot.offline.replay import replay
-
-    [repository] = read_source(str(EXAMPLE), Settings()).repositories
+    [repository] = read_sources([str(EXAMPLE)], Settings()).repositories
     examiner = Examiner.from_settings(Settings())
     alone = list(replay(repository, examiner, Config()))
     monkeypatch.setattr(cores, "LEAST_ITEMS", 1)

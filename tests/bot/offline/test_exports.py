@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bot.config.settings import Settings
 from bot.errors import UserError
 from bot.offline import exports
-from bot.offline.exports import read_source
+from bot.offline.exports import read_sources
 from bot.offline.json_records import MAX_SYNTAX_ERRORS, split_records
 from classifiers.values import Case, Report, Tracker
 
@@ -23,7 +23,7 @@ def lines(*records):
 
 def read(content):
     Path("export").write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_source("export", Settings())
+    return read_sources(["export"], Settings())
 
 
 def numbers(export):
@@ -180,8 +180,8 @@ def test_repositories_may_share_numbers():
 def test_a_bad_line_is_named_and_the_rest_are_read(bad, reason):
     export = read(lines(ISSUES[0]).encode() + b"\n" + bad + b"\n" + lines(*ISSUES[1:]).encode())
     [record] = export.bad_records
-    assert record.position == "record 2 (line 3)"
-    assert reason in record.problem
+    assert record.startswith("record 2 (line 3): ")
+    assert reason in record
     assert numbers(export) == [1, 2, 3]
 
 
@@ -197,14 +197,14 @@ def test_a_bad_line_is_named_and_the_rest_are_read(bad, reason):
 def test_a_damaged_array_is_named_once_and_the_next_page_is_read(content, kept, said):
     export = read(f"{content}\n{json.dumps(ISSUES[2:])}")
     [record] = export.bad_records
-    assert said in str(record)
+    assert said in record
     assert numbers(export) == kept
 
 
 def test_reading_stops_in_a_file_that_is_not_json():
     export = read(lines(*ISSUES) + "text\n" * 5000)
     assert len(export.bad_records) == MAX_SYNTAX_ERRORS
-    assert "the rest is unread" in export.bad_records[-1].problem
+    assert "the rest is unread" in export.bad_records[-1]
 
 
 @given(st.text('[]{}",: \n1a', max_size=40))
@@ -232,7 +232,7 @@ def test_a_file_that_is_no_export(content, said, monkeypatch):
 
 def test_a_missing_file_is_not_taken_for_a_repository():
     with pytest.raises(UserError, match=r"Cannot read data/issues\.json"):
-        read_source("data/issues.json", Settings(github_api_url="http://127.0.0.1:9"))
+        read_sources(["data/issues.json"], Settings(github_api_url="http://127.0.0.1:9"))
 
 
 def test_what_github_gave_before_a_rate_limit_is_kept(github):
@@ -241,8 +241,8 @@ def test_what_github_gave_before_a_rate_limit_is_kept(github):
         repo.add_issue("Typo")
     github.faults.fail("GET", "/issues", status=None)  # lets the first page through
     github.faults.fail("GET", "/issues", status=429, headers={"retry-after": "600"}, times=9)
-    export = read_source(f"{github.url}/{repo.full_name}", Settings(github_api_url=github.url))
+    export = read_sources([f"{github.url}/{repo.full_name}"], Settings(github_api_url=github.url))
     assert export.issue_count == 100
     [unread] = export.bad_records
-    assert unread.position == "record 101"
-    assert "rate limit" in unread.problem
+    assert unread.startswith("record 101: ")
+    assert "rate limit" in unread

@@ -21,7 +21,7 @@ def issue(number, **fields):
 
 def replayed(*issues, reviewer=None, **config):
     examiner = Examiner(load_casebook(None), reviewer)
-    answers = replay(ExportedRepository(None, issues), examiner, Config(**config))
+    answers = replay(ExportedRepository("", None, issues), examiner, Config(**config))
     return {one.case.number: one for one in answers}
 
 
