@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import config, jobs
+from bot.cli.action import action
 from bot.cli.backfill import backfill
 from bot.cli.diagnose import diagnose
 from bot.cli.digest import digest
@@ -30,6 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(serve)
+app.command()(action)
 app.command()(doctor)
 app.command()(diagnose)
 app.command()(scan)

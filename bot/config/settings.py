@@ -1,7 +1,7 @@
 """The operator's settings, from the environment and from `.env`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -62,9 +62,9 @@ class Settings(BaseSettings):
         return self.github_api_url.replace("://api.", "://", 1)
 
 
-def load_settings() -> Settings:
+def load_settings(**overrides: Any) -> Settings:
     try:
-        return Settings()
+        return Settings(**overrides)
     except ValidationError as error:
         # Pydantic's own message repeats the value, which may be a secret.
         problems = (f"ARK_{str(p['loc'][0]).upper()}: {p['msg']}" for p in error.errors())

@@ -98,6 +98,14 @@ class Repository:
             page = self.api.page(f"{self.path}/issues", per_page=PAGE_SIZE, **which)
         return IssuePage([Issue.model_validate(issue) for issue in page.items], page.next_url)
 
+    def last_changed(self, cursor: str | None) -> IssuePage:
+        which = {} if cursor else {"state": "all", "sort": "updated", "per_page": str(PAGE_SIZE)}
+        page = self.api.page(cursor or f"{self.path}/issues", **which)
+        issues = [Issue.model_validate(issue) for issue in page.items]
+        # Callers stop at the first old one, so they must be able to rely on the order.
+        issues.sort(key=lambda issue: (str(issue.updated_at), issue.number), reverse=True)
+        return IssuePage(issues, page.next_url)
+
     def issues_by(self, login: str, state: str = "all") -> Iterator[Issue]:
         """Newest first."""
         issues = self.api.each(Issue, f"{self.path}/issues", state=state, creator=login)

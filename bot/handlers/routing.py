@@ -62,8 +62,10 @@ class Router:
         ]
         return next(filter(None, jobs), kinds.nothing()) if jobs else None
 
-    def job_handlers(self, given: Mapping[type, object]) -> dict[str, Callable[[Job], None]]:
-        """By kind of job. A service that is not given is built once, from those that are."""
+    def job_handlers(
+        self, given: Mapping[type, object], variants: Mapping[type, type] | None = None
+    ) -> dict[str, Callable[[Job], None]]:
+        """By kind of job. A service that is not given is built once, as its variant if any."""
         services = dict(given)
 
         def needs(function: Callable[..., object]) -> dict[str, object]:
@@ -75,7 +77,8 @@ class Router:
 
         def service(kind: Any) -> object:
             if kind not in services:
-                services[kind] = kind(**needs(kind))
+                variant = (variants or {}).get(kind, kind)
+                services[kind] = variant(**needs(variant))
             return services[kind]
 
         return {kind: partial(handler, **needs(handler)) for kind, handler in self._jobs.items()}

@@ -6,6 +6,7 @@ Queued jobs outlive an upgrade, so these are a stored format: a new shape gets a
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Literal
 
 from bot.store.jobs import Job
@@ -75,6 +76,19 @@ def digest(place: Place, week: object) -> Job:
 
 def history(place: Place) -> Job:
     return _on_repository("history", f"history:{place.repository_id}", HISTORY, place, {})
+
+
+def sweep(place: Place) -> Job:
+    """This and the next two stand in for webhooks and a lasting database, in the Action."""
+    return _on_repository("sweep", f"history:{place.repository_id}", HISTORY, place, {})
+
+
+def thread(place: Place, number: int, issue_id: int, news_since: datetime) -> Job:
+    return _on_issue("thread", place, number, issue_id=issue_id, since=news_since.timestamp())
+
+
+def roll_call(place: Place) -> Job:
+    return _on_repository("roll-call", f"history:{place.repository_id}", HISTORY, place, {})
 
 
 def first_digest(place: Place) -> Job:

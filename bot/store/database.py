@@ -3,7 +3,7 @@
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +63,12 @@ class Database:
             with self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def is_intact(self) -> bool:
+        """Reads all of an SQLite file."""
+        with suppress(DBAPIError), self.engine.connect() as connection:
+            return bool(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() == "ok")
+        return False
+
     def close(self) -> None:
         self.engine.dispose()
         self.durable_engine.dispose()
@@ -75,8 +81,10 @@ def open_database(address: str, *, create: bool = True) -> Database:
         with database.engine.begin() as connection:
             _migrate(connection)
     except DBAPIError as error:
+        database.close()
         raise UserError(f"Cannot open the database {url}: {error.orig}") from None
     except CommandError as error:
+        database.close()
         raise UserError(f"The database {url} was written by a newer ARK: {error}") from None
     return database
 
@@ -96,6 +104,11 @@ def reading(address: str) -> Iterator[Database]:
                 raise UserError(f"Cannot open the database {url}: {error.orig}") from None
         with closing(open_database(address)) as database:
             yield database
+
+
+def sqlite_file_of(address: str) -> Path | None:
+    url = _parse(address)
+    return Path(url.database or "") if url.drivername == "sqlite" else None
 
 
 def _existing(address: str) -> URL:

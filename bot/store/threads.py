@@ -80,6 +80,11 @@ class ThreadStore:
             connection.execute(this_thread.values(unasked_comment_at=now))
             return None
 
+    def note_unasked_write(self, repository_id: int, number: int, at: datetime) -> None:
+        """One that was made without this database."""
+        key = {"repository_id": repository_id, "number": number}
+        self._database.upsert(threads, key, {"unasked_comment_at": at})
+
     def count_command(self, repository_id: int, number: int, user_id: int, comment_id: int) -> int:
         """Which of the user's commands within an hour this one is. A retry is not counted again."""
         key = {"repository_id": repository_id, "number": number, "user_id": user_id}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from bot.store.database import Database
 from bot.store.tables import repositories, verdicts
@@ -61,6 +61,11 @@ class VerdictStore:
         )
         with self._database.engine.begin() as connection:
             connection.execute(statement)
+
+    def forget_texts(self) -> None:
+        """Only `ark export` reads them."""
+        with self._database.engine.begin() as connection:
+            connection.execute(update(verdicts).values(title="", body=""))
 
     def count(self, repository_id: int, start: datetime, end: datetime) -> dict[str, int]:
         given = verdicts.c.given_at

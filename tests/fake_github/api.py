@@ -25,6 +25,11 @@ def bearer(request):
     return request.headers.get("Authorization", "").partition(" ")[2]
 
 
+def author(request):
+    hub = request.app[HUB]
+    return "github-actions[bot]" if bearer(request) in hub.workflow_tokens else hub.login
+
+
 def as_app(request):
     hub = request.app[HUB]
     try:
@@ -59,7 +64,8 @@ def caller(request, permission):
     }
     if spent:
         raise refuse(web.HTTPForbidden, "API rate limit exceeded for installation")
-    if hub.permissions.get(permission) not in (("write",) if writes else ("read", "write")):
+    permissions = hub.workflow_tokens.get(token, hub.permissions)
+    if permissions.get(permission) not in (("write",) if writes else ("read", "write")):
         raise refuse(web.HTTPForbidden, "Resource not accessible by integration")
     return installation
 
@@ -257,14 +263,16 @@ async def list_issues(request):
         and issue["updated_at"] >= query.get("since", "")
         and query.get("creator") in (None, issue["user"]["login"])
     ]
+    if query.get("sort") == "updated":
+        issues.sort(key=lambda issue: issue["updated_at"])
     return paged(request, issues if query.get("direction") == "asc" else issues[::-1])
 
 
 @routes.post(REPO + "/issues")
 async def create_issue(request):
     hub, repo, fields = request.app[HUB], repo_of(request), await fields_of(request)
-    number = repo.add_issue(fields["title"], fields["body"], author=hub.login)
-    hub.echo("issues", hub.payload(repo, "opened", number, sender=hub.login))
+    number = repo.add_issue(fields["title"], fields["body"], author=author(request))
+    hub.echo("issues", hub.payload(repo, "opened", number, sender=author(request)))
     return web.json_response(repo.issues[number], status=201)
 
 
@@ -296,9 +304,9 @@ async def list_comments(request):
 @routes.post(ISSUE + "/comments")
 async def create_comment(request):
     hub, (repo, number) = request.app[HUB], issue_of(request)
-    comment = repo.add_comment(number, (await fields_of(request))["body"], author=hub.login)
+    comment = repo.add_comment(number, (await fields_of(request))["body"], author=author(request))
     comment["posted_at"] = time.time()
-    payload = hub.payload(repo, "created", number, sender=hub.login, comment=comment)
+    payload = hub.payload(repo, "created", number, sender=author(request), comment=comment)
     hub.echo("issue_comment", payload)
     return web.json_response(comment, status=201)
 
@@ -337,7 +345,7 @@ async def add_labels(request):
     names = (await request.json())["labels"]
     if repo.refused_labels.intersection(names):
         raise refuse(web.HTTPUnprocessableEntity, "Validation Failed")
-    repo.set_labels(number, repo.labels(number) + names, by=request.app[HUB].login)
+    repo.set_labels(number, repo.labels(number) + names, by=author(request))
     return web.json_response(repo.issues[number]["labels"])
 
 
@@ -347,7 +355,7 @@ async def remove_label(request):
     if name not in repo.labels(number):
         raise refuse(web.HTTPNotFound, "Label does not exist")
     kept = [label for label in repo.labels(number) if label != name]
-    repo.set_labels(number, kept, by=request.app[HUB].login)
+    repo.set_labels(number, kept, by=author(request))
     return web.json_response(repo.issues[number]["labels"])
 
 

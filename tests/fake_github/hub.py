@@ -64,6 +64,7 @@ class FakeGitHub:
         self.graphql_times_out_past = 100  # ids in one query
         self.graphql_fails_for = set()  # numbers of issues, whose fields come as null
         self.installations, self.repos, self.tokens, self.quota_headers = {}, {}, {}, {}
+        self.workflow_tokens = {}  # with their permissions
         self.calls, self.deliveries = [], []
         self.faults, self.files = Faults(), Files()
         self.registration = Registration(self)
@@ -122,6 +123,14 @@ class FakeGitHub:
             "ARK_WEBHOOK_SECRET": self.secret,
             "ARK_GITHUB_API_URL": self.url,
         }
+
+    def workflow_token(self, repo, permissions):
+        """A job's GITHUB_TOKEN, with the `permissions` of its workflow's file."""
+        token = f"ghs_{uuid.uuid4().hex}"
+        self.tokens[token] = repo.installation_id
+        granted = {name.replace("-", "_"): level for name, level in permissions.items()}
+        self.workflow_tokens[token] = granted | {"metadata": "read"}
+        return token
 
     def named(self, full_name):
         return next((repo for repo in self.repos.values() if repo.full_name == full_name), None)
