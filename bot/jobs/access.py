@@ -1,6 +1,8 @@
 """A job's way to GitHub: within the rate limits, paced, and only while the job is still its own."""
 
+import threading
 import time
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -36,6 +38,7 @@ class Access:
         self._jobs = store.jobs
         self._timing = timing
         self._quotas: dict[int, Quota] = {}
+        self._lines: dict[object, threading.Lock] = defaultdict(threading.Lock)
         owner = store.owner.get()
         # What the Apps from before an `ark move` posted is ARK's too.
         self.former_logins = frozenset(
@@ -68,8 +71,10 @@ class Access:
             raise Paused
 
     def _wait_for_turn(self, job: Job) -> None:
-        turn = self._installations.reserve_write(job.installation_id, self._timing.write_gap)
-        time.sleep(max(0.0, turn - time.time()))
+        # A backlog reserves one write at a time, so a command or another repository comes next.
+        with self._lines[job.queue, job.repository_id]:
+            turn = self._installations.reserve_write(job.installation_id, self._timing.write_gap)
+            time.sleep(max(0.0, turn - time.time()))
         if not self._jobs.still_runs(job):
             raise Superseded
 
