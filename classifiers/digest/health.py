@@ -118,6 +118,6 @@ def calendar_of(days: Sequence[date]) -> Calendar | None:
     between = [first + timedelta(offset) for offset in range((last - first).days + 1)]
     for unit, start_of in _START_OF.items():
         calendar = Calendar(first, last, unit, tuple(dict.fromkeys(map(start_of, between))))
-        if len(calendar.starts) <= (MAX_PERIODS if unit != "day" else MAX_PERIODS // 2):
+        if len(calendar.starts) <= MAX_PERIODS:
             break
     return calendar

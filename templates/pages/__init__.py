@@ -99,7 +99,8 @@ def _base64(data: bytes) -> str:
 
 def _with_code(text: str, limit: int) -> Markup:
     """One line of a report, with the code spans that GitHub would show."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(one_line(text, limit))))
+    escaped = str(escape(one_line(text, limit)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escaped))
 
 
 _JINJA.globals.update(

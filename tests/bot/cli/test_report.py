@@ -85,7 +85,7 @@ def test_the_configuration_gives_patterns_skips_and_the_language():
     )
     issues = [
         {"number": 1, "title": LOCK_TITLE, "body": LOCK_BODY, "author": "ada"},
-        {"number": 2, "title": "Writes fail", "body": "E7731: shard map is behind"},
+        {"number": 2, "title": "`<put>` fails", "body": "E7731: shard map is behind"},
     ]
     [health] = ark_json("report", export("a.json", issues), "--config", "ark.yml", "-o", "a.html")
     assert [one["number"] for one in health["hazards"]] == [2]
@@ -93,6 +93,7 @@ def test_the_configuration_gives_patterns_skips_and_the_language():
     page = Path("a.html").read_text("utf-8")
     assert "健康报告" in page
     assert "<code>shardctl &lt;status&gt;</code>" in page
+    assert "<code>&lt;put&gt;</code> fails" in page
     assert "<b>drift" not in page
     shown = ark("scan", "a.json", "--config", "ark.yml").stdout
     assert re.search(r"^  shard-drift +1 ", shown, re.MULTILINE)
