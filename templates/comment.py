@@ -99,7 +99,9 @@ def quotes_shown(findings: Sequence[Finding]) -> dict[str, list[_Quote]]:
             # What a log, a signature or the reviewer points to is why there is a finding.
             decisive = place == 0 and finding.basis not in ("text", "maintainer")
             wanted = len(lines) < (1 if one.source == "title" else 2)
-            if not lines or ((decisive or wanted) and not any(overlap(one.quote, q) for q in used)):
+            if (decisive or wanted) and not any(overlap(one.quote, quote) for quote in used):
                 lines.append((None, one))
                 used.append(one.quote)
+        if not lines:  # rather a quote twice than a finding with none
+            lines += [(None, one) for one in finding.evidence[:1]]
     return quotes

@@ -37,7 +37,7 @@ _JINJA = Environment(
     auto_reload=False,
 )
 # GitHub breaks a comment at every newline; a terminal or a .md file needs two spaces before it.
-_JINJA.globals.update(PATTERNS=PATTERNS, linked=linked, line_break=Markup("  "))
+_JINJA.globals.update(linked=linked, line_break=Markup("  "))
 _JINJA.filters.update(
     code=code,
     prose=prose,

@@ -9,23 +9,21 @@ from classifiers.explanation.variants import choose_variant, variants_of
 from classifiers.text.document import Document
 from classifiers.values import Diagnosis, Finding
 
-_LEADS = 0.15  # the least score of a pattern that is worth asking for a log about
+_LEADS = 0.015  # well below `possible`: the least score that is worth asking for a log about
 
 
 def explain(document: Document, diagnosis: Diagnosis, ignored: Collection[str] = ()) -> Diagnosis:
     """Works on any finding, whatever its basis. A variant that is already named stays."""
     if not diagnosis.findings:
-        return _undecided(document, diagnosis, ignored)
+        return _undecided(diagnosis, ignored)
     story = Story(document.passages)
     findings = [_explained(finding, document, story) for finding in diagnosis.findings]
     return replace(diagnosis, findings=tuple(_joined(one, findings, story) for one in findings))
 
 
-def _undecided(document: Document, diagnosis: Diagnosis, ignored: Collection[str]) -> Diagnosis:
-    if diagnosis.decided_by != "built-in":
+def _undecided(diagnosis: Diagnosis, ignored: Collection[str]) -> Diagnosis:
+    if diagnosis.decided_by != "built-in" or not diagnosis.readable:
         return diagnosis
-    if not document.readable:
-        return replace(diagnosis, readable=False)
     scores = {name: score for name, score in diagnosis.scores.items() if name not in ignored}
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
     return replace(diagnosis, leading=tuple(name for name in best if scores[name] >= _LEADS))

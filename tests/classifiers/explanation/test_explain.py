@@ -172,18 +172,12 @@ def test_a_step_to_reproduce_gives_way_to_what_happened():
 
 def test_with_no_finding_only_patterns_with_some_sign_lead():
     document = read(Report("It hangs"))
-    scores = {"stale-lock": 0.01, "stalled-worker": 0.3, "lost-work": 0.2}
+    scores = {"stale-lock": 0.001, "stalled-worker": 0.04, "lost-work": 0.02}
 
     assert explain(document, Diagnosis((), scores)).leading == ("stalled-worker", "lost-work")
     assert explain(document, Diagnosis((), scores), ["lost-work"]).leading == ("stalled-worker",)
     assert explain(document, Diagnosis((), scores, decided_by="reviewer")).leading == ()
-
-
-def test_only_the_built_in_model_is_unable_to_read_a_language():
-    document = read(Report("Сервер не запускается", "После сбоя питания сервер не запускается."))
-
-    assert not explain(document, Diagnosis((), {})).readable
-    assert explain(document, Diagnosis((), {}, decided_by="reviewer")).readable
+    assert explain(document, Diagnosis((), scores, readable=False)).leading == ()
 
 
 def test_nothing_is_cut_within_brackets():
