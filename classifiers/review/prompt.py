@@ -161,7 +161,9 @@ class Review:
             )
             for pick in sorted(picks, key=lambda pick: -scores[pick.pattern])
         )
-        return replace(self._diagnosis, findings=findings, scores=scores, decided_by="reviewer")
+        return replace(
+            self._diagnosis, findings=findings, scores=scores, decided_by="reviewer", readable=True
+        )
 
     def _validate(self, claim: _Claim) -> Pick | None:
         if claim.pattern not in PATTERNS or len(claim.quote) > MAX_PROMPT_CHARS:

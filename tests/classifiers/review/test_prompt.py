@@ -53,6 +53,10 @@ def test_the_prompt_is_bounded():
     assert len(Review(read(report), BUILT_IN).prompt) < MAX_PROMPT_CHARS
 
 
+def test_what_the_reviewer_has_read_is_not_unreadable():
+    assert Review(REPORT, Diagnosis((), BUILT_IN.scores, readable=False)).decide([]).readable
+
+
 def test_a_pick_replaces_the_built_in_findings():
     diagnosis = judge(GOOD)
     score = diagnosis.scores["stale-lock"]
