@@ -3,7 +3,7 @@
     python benchmarks/variants.py DATA/{openclaw,mined-modern,mined}.jsonl.gz
 
 variant-labels.jsonl is model-labelled. A row's `variants` are those that fit; with none, naming
-any is wrong. Reports of one fault share a `part`, and cues are written against "tune" alone.
+any is wrong. Cues are written against the "tune" part alone.
 """
 
 import gzip
