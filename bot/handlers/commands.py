@@ -123,8 +123,7 @@ def answer_commands(job: Job, repositories: Repositories, commands: Commands) ->
     conversation = read_conversation(repository, issue)
     comment = _find(repository, conversation, job.arguments["comment_id"])
     if comment and not comment.user.is_bot:
-        with suppress(errors.Archived):
-            commands.carry_out(repository, conversation, comment)
+        commands.carry_out(repository, conversation, comment)
 
 
 def _find(

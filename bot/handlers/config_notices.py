@@ -19,7 +19,7 @@ def update_notice(job: Job, store: Store, repositories: Repositories, poster: Po
     repository = repositories.of(job)
     known = store.repositories.get(repository.id)
     problems = (known and known.config_problems) or []
-    with suppress(errors.Gone, errors.Archived):  # no issue can be opened there
+    with suppress(errors.Gone):  # the repository has its issues switched off
         notice = poster.find_issue(repository, markers.CONFIG)
         if not (known and problems):
             if notice and notice.state == "open":

@@ -1,7 +1,6 @@
 """All that a triage reads and decides. It writes nothing to GitHub, so it is a dry run too."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -10,11 +9,11 @@ from bot.analysis.decisions import Occasion, Situation, Writes, decide, may_revi
 from bot.analysis.examination import Assessment, Examiner, with_findings
 from bot.analysis.gathering import gather
 from bot.config.settings import Settings
-from bot.github import errors, markers
+from bot.github import markers
 from bot.github.commands import parse_commands
 from bot.github.models import Comment, Issue, IssueEvent
 from bot.handlers.hearing import Requests, hear, latest_ruling, unheard_requests
-from bot.handlers.posting import Conversation, Poster
+from bot.handlers.posting import Conversation, Poster, read_events
 from bot.handlers.repositories import ConfiguredRepository
 from bot.index.indexing import Indexer, case_of
 from bot.index.neighbours import history_of
@@ -153,7 +152,7 @@ class Planner:
         doubts = labels.in_doubt(
             issue, wanted, map(label_for, repository.config.taxonomy), thread.labels
         )
-        events = _events(repository, issue) if doubts else []
+        events = read_events(repository, issue) if doubts else []
         logins = {*repository.logins, *([existing.user.login] if existing else [])}
         # A diagnosis comes before its label, and in answer to a request. Where it is missing
         # beside either, it was deleted or never wanted.
@@ -173,12 +172,6 @@ class Planner:
 def _asks_in_description(issue: Issue) -> bool:
     commands = () if issue.user.is_bot else parse_commands(issue.body)
     return any(command.name == "diagnose" for command in commands)
-
-
-def _events(repository: ConfiguredRepository, issue: Issue) -> list[IssueEvent]:
-    with suppress(errors.NotFound):
-        return repository.github.events(issue.number)
-    return []
 
 
 def _has_labelled(events: list[IssueEvent], logins: Collection[str], names: set[str]) -> bool:

@@ -5,7 +5,7 @@ gets time to show up. After: should one have landed later still, the surplus is 
 """
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +14,7 @@ from typing import TypeVar
 import structlog
 
 from bot.config.timing import Timing
-from bot.github import errors
+from bot.github import errors, models
 from bot.github.events import CommentEvent, IssueEvent
 from bot.github.markers import Note, marked, marker_of, note_of
 from bot.github.models import Comment, Issue
@@ -39,22 +39,42 @@ class Conversation:
     issue: Issue
     comments: Sequence[Comment]
     listed_at: float
+    former_ids: frozenset[int] = frozenset()  # of the issue, before it was transferred
 
     def of_ark(self, repository: ConfiguredRepository, marker: str | None = None) -> list[Comment]:
         return [
             comment
             for comment in self.comments
-            if is_arks(repository, comment, self.issue.id)
+            if is_arks(repository, comment, {self.issue.id, *self.former_ids})
             and marker in (None, marker_of(comment.body))
         ]
 
 
 def read_conversation(repository: ConfiguredRepository, issue: Issue) -> Conversation:
     listed_at = time.time()
-    return Conversation(issue, repository.github.comments(issue.number), listed_at)
+    comments = repository.github.comments(issue.number)
+    # A note that names another issue was copied, unless a transfer brought it here.
+    misfits = [
+        (note.on, comment.created_at)
+        for comment in comments
+        if comment.user.is_bot and comment.created_at and (note := note_of(comment.body))
+        if not is_arks(repository, comment, [issue.id])
+    ]
+    events = read_events(repository, issue) if misfits else []
+    moves = [one.created_at for one in events if one.event == "transferred" and one.created_at]
+    former_ids = frozenset(on for on, posted_at in misfits if moves and posted_at <= max(moves))
+    return Conversation(issue, comments, listed_at, former_ids)
 
 
-def is_arks(repository: ConfiguredRepository, post: Comment | Issue, home_id: int) -> bool:
+def read_events(repository: ConfiguredRepository, issue: Issue) -> list[models.IssueEvent]:
+    with suppress(errors.NotFound):
+        return repository.github.events(issue.number)
+    return []
+
+
+def is_arks(
+    repository: ConfiguredRepository, post: Comment | Issue, home_ids: Collection[int]
+) -> bool:
     """By this ARK or by another: a former App, or the App and the Action beside each other.
 
     Any workflow may repeat a stranger's text, so for all but ARK's own Apps the note must fit.
@@ -62,7 +82,7 @@ def is_arks(repository: ConfiguredRepository, post: Comment | Issue, home_id: in
     if not post.user.is_bot or marker_of(post.body) is None:
         return False
     note = note_of(post.body)
-    return post.user.login in repository.logins - {WORKFLOWS} or bool(note and note.on == home_id)
+    return post.user.login in repository.logins - {WORKFLOWS} or bool(note and note.on in home_ids)
 
 
 class Poster:
@@ -213,7 +233,7 @@ def tidy(job: Job, store: Store, repositories: Repositories, poster: Poster) -> 
     if record and record.result and record.result == job.arguments["seen"]:
         return
     repository = repositories.of(job)
-    with suppress(errors.NotFound, errors.Moved, errors.Archived):
+    with suppress(errors.NotFound, errors.Moved):
         if number:
             conversation = read_conversation(repository, repository.github.issue(number))
             kept = poster.find_comment(repository, conversation, marker)
@@ -230,7 +250,7 @@ def issues_of_ark(repository: ConfiguredRepository, state: str = "all") -> Itera
     """Its recent digests and notices."""
     for login in sorted({*repository.logins, WORKFLOWS}):
         recent = islice(repository.github.issues_by(login, state), RECENT_OWN_ISSUES)
-        yield from (issue for issue in recent if is_arks(repository, issue, repository.id))
+        yield from (issue for issue in recent if is_arks(repository, issue, [repository.id]))
 
 
 def _surplus(

@@ -99,10 +99,11 @@ class Triage:
             return False
         before = self._store.cases.get(repository.id, [issue.number]).get(issue.number)
         note = markers.note_of(plan.existing.body)
-        shown = note.about if note else before.patterns if before else ()
         found = {finding.pattern for finding in plan.examination.diagnosis.findings}
-        was_likely = set(before.patterns if before else ()) - set(answer.patterns if answer else ())
-        return bool(set(shown) - found or was_likely - set(plan.case.patterns))
+        gone = set(note.about if note else ()) - found
+        lowered = set(before.patterns if before else ()) - set(plan.case.patterns)
+        lowered -= set(answer.patterns if answer else ())
+        return any(pattern in repository.config.taxonomy for pattern in gone | lowered)
 
     def _within_cap(self, repository: ConfiguredRepository, plan: Plan) -> bool:
         """Past the hourly cap nothing is dropped: the issue is taken up again later."""
@@ -124,8 +125,8 @@ class Triage:
         note = markers.Note(
             on=issue.id, about=foremost(diagnosis) if kind in ("unasked", "answer") else ()
         )
-        if answer and kind != "dismissal":
-            note = replace(note, answered=answer.patterns, answered_in=answer.comment_id)
+        if answer and (answered := tuple(one.pattern for one in diagnosis.findings if one.answer)):
+            note = replace(note, answered=answered, answered_in=answer.comment_id)
         withdraws = kind in ("retraction", "dismissal")
         body = comment_text(
             kind, plan.examination if withdraws else self.looked_up(repository, plan), plan.tracker

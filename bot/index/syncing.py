@@ -1,11 +1,13 @@
 """One step through a repository's issues, for the App's own sync and for `ark backfill` alike."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from bot.config.repository import Config
 from bot.github import errors
+from bot.github.commands import may_hold_command
 from bot.github.models import Issue
 from bot.github.repository import IssuePage, Repository
 from bot.index.indexing import Indexer, is_indexed, text_hash
@@ -13,6 +15,7 @@ from bot.jobs import kinds
 from bot.store.jobs import Job
 from bot.store.repositories import KnownRepository
 from bot.store.store import Store
+from bot.store.threads import Thread
 from classifiers.related.fingerprint import VERSION
 
 # Allows for GitHub's clock, and for a change that a listing did not show yet.
@@ -67,6 +70,7 @@ class Sync:
             news_since = max(known.watched_since or now, now - NEWS)
             changed = [one for one in page.issues if _has_changed(one, changed_since)]
             self._store.jobs.add(*self._missed(place, changed, news_since))
+            self._store.jobs.add(*self._unheard(place, github, config, changed))
         self._store.repositories.update(
             known.id,
             sync_cursor=page.next_url,
@@ -92,3 +96,20 @@ class Sync:
                 yield kinds.issue(place, issue.number, "speak", issue.id)
             elif thread:
                 yield kinds.issue(place, issue.number, "refresh", issue.id)
+
+    def _unheard(
+        self, place: kinds.Place, github: Repository, config: Config, issues: Sequence[Issue]
+    ) -> Iterator[Job]:
+        """Triage for verdicts that the database lacks, sought only where they change a count."""
+        discussed = {
+            one.number: one for one in issues if one.comment_count and not one.pull_request
+        }
+        threads = self._store.threads.get(place.repository_id, discussed)
+        hazard_labels = {config.label_for(pattern).casefold() for pattern in config.taxonomy}
+        for number, case in self._store.cases.get(place.repository_id, discussed).items():
+            issue, heard = discussed[number], threads.get(number, Thread()).heard_through
+            if case.patterns or hazard_labels.intersection(map(str.casefold, issue.label_names)):
+                with suppress(errors.NotFound, errors.Moved):
+                    said = (one for one in github.comments(number) if not one.user.is_bot)
+                    if any(one.id > heard and may_hold_command(one.body) for one in said):
+                        yield kinds.issue(place, number, "refresh", issue.id)

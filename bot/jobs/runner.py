@@ -72,6 +72,8 @@ class Runner:
             return "postponed"
         except Paused:
             return self._pause(job, 0)
+        except errors.Archived:
+            log.info("the repository is archived, so nothing is written")
         except errors.GitHubError as error:
             log.warning("GitHub refused", error=str(error))
             if isinstance(error, errors.Uninstalled) and self._is_a_stray(job):

@@ -53,6 +53,7 @@ def test_comments_past_the_hourly_cap_wait_their_turn(github, repo, ark_on_each_
     ark.settle()
     waiting = [number for number in numbers if not github.ark_comments(repo, number)]
     assert len(waiting) == 4
+    assert [number for number in numbers if not repo.labels(number)] == waiting
     later = ark.jobs("waiting")
     assert sorted(job.arguments["number"] for job in later) == waiting
     assert all(3000 < job.due_at - time.time() < 3700 for job in later)

@@ -6,9 +6,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.github.markers import DIAGNOSIS, Note, marked
 from bot.store.store import Store
 from tests.app.reports import BARE, HARMLESS, ORPHANED_STATUS, STALE_LOCK, TELLING_LOG
 from tests.ark_process import eventually
+from tests.classifiers.related.examples import ERROR
 
 LABEL = "hazard: state-lifecycle"
 WORKFLOWS = "github-actions[bot]"
@@ -68,6 +70,7 @@ def test_an_empty_database_recovers_what_people_did(github, repo, ark, with_empt
 
 
 def test_indexing_finds_verdicts_without_a_new_event(github, repo, start_ark):
+    repo.config = "digest: {enabled: false}"
     dismissed = repo.add_issue(*STALE_LOCK, at=YESTERDAY)
     repo.add_comment(dismissed, "/ark dismiss", author="maintainer")
     given = repo.add_issue(*HARMLESS, at=YESTERDAY, labels=["hazard: retry-storm"])
@@ -137,6 +140,36 @@ def test_another_arks_diagnosis_is_taken_over_but_a_copy_silences_nothing(github
     ark.settle()
     assert bodies(github, repo, first) == []
     assert "dismissed" in by_the_action["body"]
+
+
+def test_the_actions_diagnosis_is_known_after_a_transfer(github, repo, ark):
+    number = repo.add_issue(*STALE_LOCK, at=YESTERDAY)
+    text = marked(DIAGNOSIS, "An earlier wording.", Note(on=17))
+    moved = repo.add_comment(number, text, author=WORKFLOWS, at=YESTERDAY)
+    repo.events[number] = [{"event": "transferred", "created_at": datetime.now(UTC).isoformat()}]
+    github.edit_issue(repo, number)
+    ark.settle()
+    assert repo.comments[number] == [moved]
+    assert "stale lock" in moved["body"].lower()
+
+
+def test_the_app_gives_way_when_the_action_posted_first(github, repo, ark):
+    post = github.faults.hold("POST", "/comments")
+    number = github.open_issue(repo, *STALE_LOCK)
+    assert post.reached.wait(60)
+    text = marked(DIAGNOSIS, "By the Action.", Note(on=repo.issues[number]["id"]))
+    first = github.comment(repo, number, text, author=WORKFLOWS)
+    post.released.set()
+    ark.settle()
+    assert repo.comments[number] == [first]
+
+
+def test_a_language_that_ark_cannot_read_is_named_as_the_reason(github, repo, ark):
+    body = "После сбоя питания служба больше не запускается, пока не удалить файл вручную."
+    number = github.open_issue(repo, "Служба не запускается после сбоя", body)
+    github.comment(repo, number, "/ark diagnose")
+    ark.settle()
+    assert "cannot read" in bodies(github, repo, number)[0]
 
 
 def test_the_whole_thread_is_read_when_asked_and_labels_rest_on_the_reporter(github, repo, ark):
@@ -209,8 +242,22 @@ def test_the_reporter_answers_the_check_and_a_maintainer_overrules(github, repo,
     assert "no check to answer" in bodies(github, repo, harmless)[0]
 
 
+def test_a_new_report_of_a_recurring_fault_is_told_so_by_choice(github, repo, ark):
+    repo.config = "comment_on_recurring: true"
+    numbers = []
+    for author in ("ada", "bo", "cy"):
+        report = ("Export fails with a checksum error", f"```\n{ERROR}\n```")
+        numbers.append(github.open_issue(repo, *report, author=author))
+        ark.settle()
+    *first_two, [comment] = (bodies(github, repo, number) for number in numbers)
+    assert first_two == [[], []]
+    assert "one of 3 reports" in comment
+    assert repo.labels(numbers[2]) == []
+
+
 def test_the_backlog_is_labelled_on_request_within_the_cap(github, repo, start_ark):
     repo.config = "mode: on-command\nmax_comments_per_hour: 4\nskip_labels: [wontfix]"
+    repo.config += "\ndigest: {enabled: false}"
     old = [repo.add_issue(*STALE_LOCK, at=YESTERDAY) for _ in range(4)]
     skipped = repo.add_issue(*STALE_LOCK, at=YESTERDAY, labels=["wontfix"])
     closed = repo.add_issue(*STALE_LOCK, at=YESTERDAY, state="closed")

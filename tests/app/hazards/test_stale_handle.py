@@ -2,7 +2,6 @@ import pytest
 
 from bot.store.cases import CaseStore
 from tests.app.reports import HARMLESS, ORPHANED_STATUS, STALE_LOCK
-from tests.ark_process import eventually
 
 
 def test_a_revoked_token_is_replaced_once_for_all_jobs(github, repo, ark):
@@ -63,18 +62,14 @@ def test_a_transferred_issue_keeps_its_comment_and_its_verdict(github, repo, sta
     assert target.labels(moved) == ["hazard: state-lifecycle"]
 
 
-def test_a_deleted_comment_is_replaced_at_the_next_run(github, repo, ark):
+def test_a_comment_that_is_deleted_during_its_edit_stays_deleted(github, repo, ark):
     number = github.open_issue(repo, *STALE_LOCK)
     ark.settle()
-    repo.delete_comment(github.ark_comments(repo, number)[0]["id"])
-    github.edit_issue(repo, number)
-    ark.settle()
-    [second] = github.ark_comments(repo, number)
-
     edit = github.faults.hold("PATCH", r"/comments/\d+")
     github.edit_issue(repo, number, title=ORPHANED_STATUS[0], body=ORPHANED_STATUS[1])
     assert edit.reached.wait(60)
-    repo.delete_comment(second["id"])
+    repo.delete_comment(github.ark_comments(repo, number)[0]["id"])
     edit.released.set()
-    [third] = eventually(lambda: github.ark_comments(repo, number))
-    assert "orphaned status" in third["body"].lower()
+    ark.settle()
+    assert github.ark_comments(repo, number) == []
+    assert ark.jobs("waiting", "set-aside") == []
