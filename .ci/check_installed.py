@@ -1,5 +1,6 @@
 """Uses an installed ARK's model, casebook, templates, migrations and manifest as a user would."""
 
+import json
 import os
 import re
 import subprocess
@@ -9,6 +10,7 @@ import threading
 import urllib.request
 from pathlib import Path
 
+from bot.offline.cores import LEAST_ITEMS
 from bot.store.database import open_database
 
 ARK = str(Path(sys.executable).with_name("ark"))
@@ -21,10 +23,14 @@ def expect(text: str, *arguments: object) -> None:
         sys.exit(f"ark {arguments[0]} did not print {text!r}:\n{output.stdout}")
 
 
-def fetch_set_up_page() -> str:
+def fetch_page(*command: str, query: str = "") -> str:
     environment = os.environ | {"ARK_PORT": "0"}
     with subprocess.Popen(
-        [ARK, "serve"], env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        [ARK, *command],
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
     ) as server:
         patience = threading.Timer(60, server.kill)
         patience.start()
@@ -34,7 +40,7 @@ def fetch_set_up_page() -> str:
             browser = urllib.request.build_opener(
                 urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
             )
-            return str(browser.open(link, timeout=10).read().decode())
+            return str(browser.open(link + query, timeout=10).read().decode())
         finally:
             patience.cancel()
             server.kill()
@@ -47,6 +53,12 @@ with tempfile.TemporaryDirectory() as folder:
     expect("```mermaid", "digest", EXAMPLES / "tracker.jsonl")
     open_database("sqlite:///ark.db").close()
     expect("No job", "jobs")
-    if "<form" not in fetch_set_up_page():
+    if "<form" not in fetch_page("serve"):
         sys.exit("ark serve showed no set-up page")
+    if "stale lock" not in fetch_page("checkup", "--no-browser", query="?example=stale-lock"):
+        sys.exit("ark checkup diagnosed no example")
+    expect("<svg", "report", EXAMPLES / "tracker.jsonl", "-o", "-")
+    many = ({"number": number, "title": "Typo"} for number in range(LEAST_ITEMS))
+    Path("many.json").write_text(json.dumps(list(many)))
+    expect(f"{LEAST_ITEMS} issues scanned", "scan", "many.json")  # in worker processes
 print("the installed ark works")

@@ -10,6 +10,7 @@ import typer
 from bot.cli import config, jobs
 from bot.cli.action import action
 from bot.cli.backfill import backfill
+from bot.cli.checkup import checkup
 from bot.cli.diagnose import diagnose
 from bot.cli.digest import digest
 from bot.cli.doctor import doctor
@@ -36,6 +37,7 @@ app.command()(doctor)
 app.command()(diagnose)
 app.command()(scan)
 app.command()(report)
+app.command()(checkup)
 app.command()(digest)
 app.command()(backfill)
 app.command()(export)
