@@ -16,6 +16,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from classifiers.explanation.variants import variants_of
 from classifiers.patterns import PATTERNS, Pattern, TeamAdvice
 from classifiers.text.masking import mask_title
 from classifiers.values import Language, Observation, Particulars
@@ -91,6 +92,10 @@ class Wording:
         return Advice(
             **{key: Markup(_template(text).render(values)) for key, text in texts.items()}
         )
+
+    def causes(self, pattern: str) -> list[Markup]:
+        """The names of a pattern's variants."""
+        return [self.advice(pattern, variant).cause for variant in variants_of(pattern)]
 
     def observation(self, observation: Observation) -> Markup:
         return self(

@@ -35,13 +35,14 @@ def _explained(finding: Finding, document: Document, story: Story) -> Finding:
     # A signature, a precedent and the reviewer each rest on the very quote that they give.
     scored = finding.basis in ("text", "log", "maintainer")
     happened = tuple(one for one in finding.evidence if not scored or story.tells(one))
+    chain = story.chain(finding)
     named = finding.variant in variants_of(pattern)
     return replace(
         finding,
-        evidence=happened or finding.evidence,
+        evidence=happened or tuple(step.evidence for step in chain[-1:]) or finding.evidence[:1],
         variant=finding.variant if named else choose_variant(pattern, passages, observations),
         particulars=particulars_of(pattern, passages, observations),
-        chain=story.chain(finding),
+        chain=chain,
     )
 
 

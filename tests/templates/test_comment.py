@@ -219,6 +219,8 @@ def test_a_variant_brings_its_own_advice_with_the_reports_values():
     assert "Likely: stale lock (reused PID)" in text
     assert "ps -o lstart= -p 4821" in text
     assert "Store the owner's start time" in text
+    assert "usual causes" not in text
+    assert "usual causes: dead owner; reused PID; leaked by a live owner." in read(finding()).text()
 
 
 @pytest.mark.parametrize(("language", "backoff"), [("en", "backoff"), ("zh", "退避")])
