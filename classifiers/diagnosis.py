@@ -9,13 +9,18 @@ from classifiers.logs import find_in_logs
 from classifiers.model.features import Floats, features_of
 from classifiers.model.scoring import Model, load_model
 from classifiers.patterns import PATTERNS
-from classifiers.text.document import read
+from classifiers.text.document import Document, read
 from classifiers.text.sentences import Passage
 from classifiers.values import Diagnosis, Evidence, Finding, Level, Report
 
 MAX_QUOTES = 3
 # A passage is quoted when its log-odds come this close to those of the strongest.
 _QUOTE_MARGIN = 2.0
+# Lines pasted into a story of this many sentences are only possible unless the story bears them
+# out with this score: most such reports are about something else.
+_STORY_SENTENCES = 6
+_BORNE_OUT = 0.25
+_ASIDE_CONFIDENCE = 0.3
 
 
 def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
@@ -26,6 +31,8 @@ def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
     scores, findings = {}, []
     for column, pattern in enumerate(PATTERNS):
         by_text, shown = float(probabilities[column]), in_logs.get(pattern)
+        if shown and by_text < _BORNE_OUT and _is_aside(shown, document):
+            shown = replace(shown, level="possible", confidence=_ASIDE_CONFIDENCE)
         # Text and log are separate witnesses: the pattern is absent only if both mislead.
         scores[pattern] = 1 - (1 - by_text) * (1 - shown.confidence) if shown else by_text
         level = thresholds.level_of(scores[pattern])
@@ -41,10 +48,16 @@ def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
     return Diagnosis(tuple(findings), scores, worth_review or bool(findings), readable=readable)
 
 
+def _is_aside(shown: Finding, document: Document) -> bool:
+    attached = {log.name for log in document.logs}
+    story = [one for one in document.passages if (one.role, one.section) == ("prose", "story")]
+    return len(story) >= _STORY_SENTENCES and attached.isdisjoint(e.source for e in shown.evidence)
+
+
 def _joined(
     shown: Finding, level: Level | None, score: float, quotes: Sequence[Evidence]
 ) -> Finding:
-    """A log's finding, with what the text adds. The text never lowers it."""
+    """A log's finding, with what the text adds."""
     fresh = [
         quote
         for quote in quotes

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
+from bot.analysis.weights import chosen_model
 from bot.config.repository import Config
 from bot.config.settings import Settings
 from bot.errors import UserError
@@ -40,11 +41,11 @@ class Assessment:
 def assess(
     report: Report, log_problems: Sequence[LogProblem] = (), *, truncated: bool = False
 ) -> Assessment:
-    """The costly part. It needs no history and no settings, so another process can do it."""
+    """The costly part. It needs no history, so another process can do it."""
     document = read(report)
     return Assessment(
         document,
-        diagnose(document),
+        diagnose(document, chosen_model()),
         clues_of(document),
         tuple(log_problems),
         truncated or document.truncated,
@@ -60,6 +61,7 @@ class Examiner:
     def from_settings(
         cls, settings: Settings, database: "Database | None" = None, *, cached: bool = True
     ) -> Self:
+        chosen_model()  # a bad file is refused at the start, not at the first report
         try:
             casebook = load_casebook(settings.casebook_path)
         except (OSError, ValueError) as error:

@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     port: int = Field(default=3000, ge=0, le=65535)
     download_hosts: Annotated[tuple[str, ...], NoDecode] = GITHUB_DOWNLOAD_HOSTS
     casebook_path: Path | None = None
+    weights_path: Path | None = None
     reviewer_url: Url | None = None
     reviewer_model: str | None = None
     reviewer_api_key: SecretStr | None = None

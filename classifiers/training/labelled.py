@@ -5,10 +5,10 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError, model_validator
 
 from classifiers.model.features import Floats
 from classifiers.patterns import PATTERNS
@@ -79,6 +79,17 @@ class _Record(BaseModel):
     url: str | None = None
     group: str | None = None
     presumed: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_a_teams_patterns(cls, record: Any) -> Any:
+        """An exported verdict may name a pattern of ark.yml, which the model does not learn."""
+        if isinstance(record, dict) and "verdict" in record:
+            named = record.get("patterns")
+            if isinstance(named, list) and named:
+                known = [name for name in named if str(name) in PATTERNS]
+                return record | {"patterns": known, "maybe": [] if known else list(PATTERNS)}
+        return record
 
 
 def read_labelled(path: Path) -> list[Labelled]:

@@ -37,7 +37,7 @@ class Teaching:
 
 def teach(model: Model, own: Iterable[Labelled], examples: Iterable[Labelled]) -> Teaching:
     """On `examples` the model is held to its present scores, but for patterns that are new."""
-    taught = in_order(own)
+    taught = in_order(each for each in own if not each.unsure)
     hazard = _require_enough(taught)
     reports = taught + in_order(examples)
     features = features_of_each(read(each.report) for each in reports)

@@ -7,8 +7,8 @@ from classifiers.model.scoring import LEAST_LIKELY, Thresholds
 
 PREVALENCE = 0.06  # of hazards on a tracker of long-running software
 LIKELY_PRECISION = 0.9
-POSSIBLE_PRECISION = 0.5
-REVIEW_SHARE = 0.25
+POSSIBLE_PRECISION = 0.6
+REVIEW_SHARE = 0.2
 _SURE = 0.97  # is likely even where too few reports reach it to show that
 
 
@@ -21,6 +21,9 @@ def fit_thresholds(probabilities: Floats, y: Floats, weights: Floats) -> Thresho
     order = np.argsort(-scores.max(1), kind="stable")
     best, seen = scores.max(1)[order], np.cumsum(weights[order]).clip(1e-9)
     precision = np.cumsum(weights[order] * (y[order, scores.argmax(1)[order]] == 1)) / seen
+    # A threshold takes all reports of one score or none.
+    last = np.append(best[1:] < best[:-1], True)
+    best, seen, precision = best[last], seen[last], precision[last]
     # The margin is one standard error.
     assured = precision - np.sqrt((precision * (1 - precision)).clip(0) / seen)
     likely = max(float(best[assured >= LIKELY_PRECISION].min(initial=_SURE)), LEAST_LIKELY)

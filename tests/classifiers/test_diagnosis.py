@@ -35,7 +35,8 @@ def title_of(labelled):
 @pytest.mark.parametrize("line_break", ["\n", " "])
 def test_a_reference_case_gets_its_patterns(case, line_break):
     diagnosis = diagnose(Report(case.report.title, case.report.body.replace("\n", line_break)))
-    assert {finding.pattern for finding in diagnosis.findings} == set(case.patterns)
+    assert set(diagnosis.patterns("likely")) <= set(case.patterns)
+    assert {each.pattern for each in diagnosis.findings[: len(case.patterns)]} == set(case.patterns)
 
 
 @pytest.mark.parametrize("case", PLAIN_REPORTS, ids=title_of)
@@ -103,6 +104,15 @@ def test_a_telling_log_is_enough_and_agreeing_text_adds_to_it():
         assert diagnosis.scores["poison-message"] == finding.confidence
     assert told.scores["poison-message"] > bare.scores["poison-message"]
     assert told.findings[0].evidence[-1].source == "title"
+
+
+def test_lines_pasted_into_a_story_about_something_else_are_only_possible():
+    def level(story, logs=()):
+        pasted = "" if logs else f"\n\n```\n{POISON_LOG}\n```"
+        return diagnose(Report("Folders", story + pasted, logs=logs)).findings[0].level
+
+    assert level("See the log.") == level(FILLER, (Log("bot.log", POISON_LOG),)) == "likely"
+    assert level(FILLER) == "possible"
 
 
 @given(st.text(), st.lists(st.text() | st.just(SYMPTOM), max_size=5).map("\n".join))

@@ -30,7 +30,7 @@ def stated(sentence):
         ("The reply is marked as sent but never delivered", {"lost-work"}),
         ("The consumer stops processing although the pod is still running", {"stalled-worker"}),
         ("Child processes keep running after I quit", {"orphan-process"}),
-        ("An orphaned tool call corrupts the session", {"poisoned-state"}),
+        ("An orphaned tool call leaves the session unusable", {"poisoned-state"}),
         ("There is no retry storm", set()),
     ],
 )

@@ -8,7 +8,7 @@ from classifiers.model.scoring import load_model
 from classifiers.training.evaluation import measure
 from classifiers.training.fitting import folds_of, train
 from classifiers.training.labelled import BadData, shipped_examples
-from classifiers.training.thresholds import PREVALENCE, fit_thresholds
+from classifiers.training.thresholds import fit_thresholds
 
 RETOLD = [each for each in shipped_examples() if each.url and len(each.report.body) < 500][::5]
 REAL = [replace(each, url=None) for each in RETOLD[:300]]
@@ -46,12 +46,11 @@ def test_a_large_tracker_is_left_out_alone_with_the_reports_that_retell_it():
 
 
 def test_thresholds_hold_at_a_trackers_prevalence_however_rich_the_sample():
-    # Half hazards, and at each score from 0.6 to 0.9 one false alarm for ten of them.
-    scores = np.repeat([0.97, 0.9, 0.6, 0.9, 0.6, 0.01], [400, 300, 300, 30, 30, 940])
+    # Here precision at 0.9 is 0.96. On a tracker, with far more plain reports, it is 0.62.
+    scores = np.repeat([0.95, 0.9, 0.01, 0.9, 0.01], [400, 400, 200, 31, 969])
     y = np.repeat([1.0, 0.0], 1000)
     thresholds = fit_thresholds(scores[:, None], y[:, None], np.ones(2000))
-    assert PREVALENCE < 0.1
-    assert (thresholds.likely, thresholds.possible) == (pytest.approx(0.97), pytest.approx(0.6))
+    assert (thresholds.likely, thresholds.possible) == (0.95, 0.9)
 
 
 @pytest.mark.parametrize(

@@ -38,3 +38,14 @@ def test_an_unreadable_file_is_named(name, content, tmp_path):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(BadData, match=name):
         read_labelled(tmp_path / name)
+
+
+def test_a_verdict_on_a_teams_own_pattern_teaches_nothing_about_the_others(tmp_path):
+    path = tmp_path / "export.jsonl"
+    path.write_text(
+        '{"title": "a", "patterns": ["shard-drift"], "verdict": "confirmed"}\n'
+        '{"title": "b", "patterns": ["shard-drift", "stale-lock"], "verdict": "confirmed"}\n'
+    )
+    own, both = read_labelled(path)
+    assert own.unsure
+    assert (both.patterns, both.maybe) == (("stale-lock",), ())
