@@ -13,11 +13,11 @@ _OPENING = re.compile(
 _BREAK = re.compile(
     r"[;；] ?|[:.](?:\*\*)? (?<!e\.g\. )(?<!i\.e\. )|\*\* - |,? (?:[—–→]|because(?! of)) "
     r"|, (?=(?:so|causing|leaving|which|but|yet|and (?:the|then|so|it))\b)"
-    r"| and (?=the \w+ (?:\w+ )?(?:keeps|stays|remains|is|never)\b)|，(?=导致|所以|因此|于是|但)"
+    r"| and (?=the \w+ (?:\w+ )?(?:keeps|stays|remains|is|never)\b)|，"
 )
 _CLOSING = re.compile(rf"(?<!even)(?<!ly) (?={_CONDITION} )")
 _EDGES = re.compile(r"^(?:(?i:and |but |yet |so )|[但\s*,，])+|[\s*,:]+$")
-_SHORTEST = 16  # bytes, which suits both languages; less is a label and no statement
+_SHORTEST = 15  # bytes, which suits both languages; less is a label and no statement
 
 
 def clauses_of(sentence: str) -> Iterator[str]:

@@ -66,6 +66,7 @@ def test_a_possible_finding_is_only_for_someone_who_asked():
     assert "poison" not in read(*findings).text()
     text = read(*findings, asked=True).text()
     assert text.index("Likely: stale lock") < text.index("Possible: poison message")
+    assert "Possible: poison message" in read(*findings, asked=True).text(inside="details")
 
 
 def test_with_no_finding_and_no_lead_it_asks_for_nothing_and_says_what_is_related():

@@ -147,6 +147,16 @@ def test_a_sentence_is_cut_into_its_steps():
     }
 
 
+def test_a_chinese_sentence_is_cut_too():
+    body = "机器断电后，锁文件没有被删除，之后每次启动都报错。"
+
+    assert steps(explained(body, "stale-lock")[0]) == {
+        "trigger": "机器断电后",
+        "leftover": "锁文件没有被删除",
+        "blocked": "之后每次启动都报错。",
+    }
+
+
 @pytest.mark.parametrize(
     "body",
     [
