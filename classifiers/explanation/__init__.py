@@ -50,8 +50,10 @@ def _joined(finding: Finding, findings: list[Finding], story: Story) -> Finding:
     """One feeds the other, or they only met; where the report shows neither, say neither."""
     pattern = finding.pattern
     others = [other.pattern for other in findings if other is not finding]
-    if apart := tuple(other for other in others if story.sets_apart(pattern, other)):
-        # With a third finding, nothing says which two the report sets apart.
-        return replace(finding, independent_of=apart if len(others) == 1 else ())
+    # With a third finding as strong as the second, nothing says which two the report sets apart.
+    first, *rest = findings
+    pair = [first.pattern, *(one.pattern for one in rest if one.level == rest[0].level)]
+    if len(pair) == 2 and pattern in pair and story.sets_apart(*pair):
+        return replace(finding, independent_of=tuple(other for other in pair if other != pattern))
     causes = (o for o in others if story.feeds(o, pattern) and not story.feeds(pattern, o))
     return replace(finding, caused_by=next(causes, None))

@@ -11,7 +11,7 @@ from classifiers.values import Evidence, Finding, Role, Step
 
 _OPENING = 10  # a report's first passages tell its fault; later ones often digress
 _SHARED_WORDS = 3  # with the title, for a later passage to count as being about the fault
-_NEAR = 4  # passages, from a cause to its effect
+_NEAR = 6  # passages, from a cause to its effect
 _LONGEST_TRIGGER = 120  # a longer clause says more than when
 _STEM = re.compile(r"(?<![a-z])[a-z]{4,5}|(?=([一-鿿]{2}))")
 
@@ -43,7 +43,7 @@ class Story:
             (at for at, clause in enumerate(self._told) if clause.place in output),
         )
         self._quoted: list[str] = []
-        self._leftovers: dict[str, int] = {}  # by pattern, the passage that tells it
+        self._places: dict[str, int] = {}  # by pattern, the passage that tells its mechanism
 
     def tells(self, evidence: Evidence) -> bool:
         """False for a step to reproduce, a wish, a remedy or a line of source."""
@@ -62,13 +62,13 @@ class Story:
                 passage = self._passages[clause.place]
                 steps[role] = Evidence(passage.source, clause.text, passage.line)
                 self._quoted.append(clause.text)
-                if role == "leftover":
-                    self._leftovers[finding.pattern] = clause.place
+                if role == "leftover" or (role == "blocked" and passage.role != "title"):
+                    self._places.setdefault(finding.pattern, clause.place)
         return tuple(Step(role, steps[role]) for role in get_args(Role) if role in steps)
 
     def feeds(self, cause: str, effect: str) -> bool:
-        """Whether the report goes on from one's leftover to the other's, as a consequence."""
-        first, last = self._leftovers.get(cause), self._leftovers.get(effect)
+        """Whether the report goes on from one's mechanism to the other's, as a consequence."""
+        first, last = self._places.get(cause), self._places.get(effect)
         if first is None or last is None or effect not in cues_of(cause).get("feeds", ()):
             return False
         joints = self._sentences.matching("@causal & !@output")
@@ -76,7 +76,7 @@ class Story:
 
     def sets_apart(self, one: str, other: str) -> bool:
         """Whether the report speaks of separate faults, and tells these two apart."""
-        places = {self._leftovers.get(one), self._leftovers.get(other)}
+        places = {self._places.get(one), self._places.get(other)}
         said = self._sentences.matching("@separate & !@not")
         return bool(said) and None not in places and len(places) == 2
 

@@ -70,6 +70,16 @@ def test_one_fault_feeds_another_or_only_meets_it():
     assert (handle.independent_of, message.independent_of) == (("overlapping-poll",), ())
 
 
+def test_a_weak_third_finding_does_not_hide_that_two_faults_only_met():
+    case = REFERENCE[113434]
+    findings = [Finding(pattern, "likely", 0.9) for pattern in case["patterns"]]
+    diagnosis = Diagnosis((*findings, Finding("stalled-worker", "possible", 0.1)), {})
+
+    handle, _, worker = explain(read(Report(case["title"], case["body"])), diagnosis).findings
+
+    assert (handle.independent_of, worker.independent_of) == (("overlapping-poll",), ())
+
+
 def test_two_findings_that_the_report_does_not_join_are_neither():
     body = "The job stays in running. The spool retries the same message for ever."
 
