@@ -8,9 +8,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `ark` does, before NumP
 import bot.cli
 import bot.service.server
 import bot.setup.server  # noqa: F401
-from classifiers.diagnosis import diagnose
-from classifiers.values import Report
+from bot.analysis.examination import Examiner
+from bot.service.warming import warm_up
+from classifiers.casebook import load_casebook
 from tests import ark_process  # noqa: F401
 
-diagnose(Report("warm-up"))
+warm_up(Examiner(load_casebook(None)))
 gc.freeze()

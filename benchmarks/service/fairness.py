@@ -25,7 +25,7 @@ def run(options: Options) -> None:
                     waits.append(setup.seconds_to_comment(quiet))
                     time.sleep(2)
                 asked_at = time.time()
-                setup.github.comment(flooded, numbers[-1], "/ark help")
+                setup.github.comment(flooded, numbers[-1], "/ark help", author="maintainer")
                 answer = setup.first_comment(flooded, numbers[-1], "ark:reply") - asked_at
                 if flood is _large_logs:
                     setup.wait_for("issue", len(numbers) + PROBES)

@@ -23,12 +23,11 @@ from bot.jobs.loops import Loop
 from bot.jobs.runner import Runner
 from bot.metrics import RATE_LIMIT_HEADROOM
 from bot.service.ownership import Ownership
+from bot.service.warming import warm_up
 from bot.store.database import Database
 from bot.store.locks import Presence, try_lock
 from bot.store.store import Store
 from bot.web.status import Trouble
-from classifiers.diagnosis import diagnose
-from classifiers.values import Report
 
 KEEP_REVIEWS = timedelta(days=90)
 
@@ -81,8 +80,7 @@ def working(
 ) -> Iterator[Worker]:
     """A worker that is the caller's to start. Its running jobs may finish on the way out."""
     examiner = Examiner.from_settings(settings, store.database)
-    # Loads the models once, before eight workers want them at once.
-    diagnose(Report("warm-up"))
+    warm_up(examiner)
     with ExitStack() as stack:
         connection = Connection(settings.github_api_url, timing.github_answer)
         stack.callback(connection.close)
