@@ -29,7 +29,7 @@ _TOKEN = re.compile(
 )
 _PARTS = re.compile(r"[-._#$]+")
 _CAMEL = re.compile(r"[A-Z]?[a-z]+|[A-Z]+s?(?![a-z])")
-_SHORT_WORD = re.compile("a[nst]?|by|db|i[dfnost]|ms|no|o[fknr]|to|u[ip]|ws")
+_SHORT_WORD = re.compile("a[inst]?|by|db|fs|i[dfnopst]|ms|no|o[fknrs]|to|u[ip]|w[as]")
 _PREFIX = re.compile("^(?:un|re|non|de|pre|mis|auto|sub|over)")
 _ENDING = re.compile("(?:e?s|ed|ing|ly|ers?|able|less|ness)$")
 _PARTICIPLE = re.compile("[A-Za-z][a-z]{2,}(?:ed|ing)")
@@ -40,6 +40,14 @@ _SMALL = re.compile(
 )
 _ERROR_CODE = re.compile(
     r"(?:[A-Z]{1,3}|[A-Z]{2,10}-|CVE-\d{4}-)\d{3,5}|E[A-Z]{3,13}|SIG[A-Z]{3,5}\d?"
+)
+
+_SHORT_NAME = re.compile(r"[A-Z]{2,4}\d?s?|[A-Za-z][a-z]{1,3}|i[A-Z][a-z]{2,8}")
+_FILE_NAME = re.compile(
+    r"[A-Za-z_.-]+\.(?:lock|lck|pid|sock|log|jsonl?|ya?ml|db|py|[jt]s|go|rs|java)"
+)
+_DATE = re.compile(
+    r"(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* [\d, ]{0,4}20\d\d$"
 )
 
 _WORK = (
@@ -67,6 +75,7 @@ _CREDENTIAL = re.compile(
     r"|identified|cookie|user(?:name)?|密钥|令牌)s?(?![a-z])"
 )
 _NEAR_CREDENTIAL = re.compile(rf"{_CREDENTIAL.pattern}[^.。\w]*+(?:[\w-]++[^.。\w]++){{0,3}}$")
+_INTRODUCED = re.compile(rf"(?i)(?:{_PASSWORD}|\b(?:auth|with|using|is|was|as)|[^\w\s.])\W*$")
 _IN_PASSWORD = re.compile(rf"""(?i)(?:{_PASSWORD})\W*(?:\w+\W+)?(?<!\w)b?["'][^"']+ $""")
 _NAMED_PASSWORD = re.compile(
     rf"(?i)(?:{_PASSWORD})s?(?![a-z])[\w\"'`*]*\s*"
@@ -94,7 +103,7 @@ class _Place(IntEnum):
 
     TEXT = 100_000
     PHRASE = 10_000
-    VALUE = 4_000
+    VALUE = 4_500
 
 
 def mask(
@@ -103,11 +112,12 @@ def mask(
     *,
     after: str = "",
     known: Collection[str] = (),
-    rare_words: bool = False,
+    names: Collection[str] = (),
 ) -> str:
     """`text` stood `after` other text, which may say what it is.
 
-    `ids` are the values that a finding rests on. `known` words, in small letters, all stay.
+    `ids` are the values that a finding rests on. In small letters, `known` words always stay,
+    and `names` stay where any ordinary word would.
     """
     names_credential = bool(_CREDENTIAL.search(after + text))
 
@@ -117,7 +127,7 @@ def mask(
         if plain or token["harmless"] or word.lower() in known:
             return word
         before = (after + text[: token.start()])[-LOOK_BACK:]
-        return word if _may_stay(token, before, ids, rare_words) else MASK
+        return word if _may_stay(token, before, ids, word.lower() in names) else MASK
 
     return _JOINED_MASKS.sub(MASK, _TOKEN.sub(masked, text))
 
@@ -125,14 +135,14 @@ def mask(
 @lru_cache(maxsize=4096)
 def mask_title(title: str) -> str:
     """A title is little use without the names in it."""
-    return mask(title, rare_words=True)
+    return mask(title, names=values_in(title.lower()))
 
 
 def values_in(text: str) -> set[str]:
     return {token[0] for token in _TOKEN.finditer(text)}
 
 
-def _may_stay(token: re.Match[str], before: str, ids: Collection[str], rare_words: bool) -> bool:
+def _may_stay(token: re.Match[str], before: str, ids: Collection[str], is_name: bool) -> bool:
     word, text, end = token[0], token.string, token.end()
     guarded = bool(_NEAR_CREDENTIAL.search(before))
     is_password = _NAMED_PASSWORD.search(before) or _IN_PASSWORD.search(before)
@@ -149,11 +159,13 @@ def _may_stay(token: re.Match[str], before: str, ids: Collection[str], rare_word
         return bool(telling) and _is_ordinary(word, _Place.VALUE)
     if _SMALL.fullmatch(word) or (not guarded and _ERROR_CODE.fullmatch(word)):
         return True
-    if guarded or is_value:
+    if is_value or (guarded and (_INTRODUCED.search(before) or not word.isalpha())):
         return _is_ordinary(word, _Place.VALUE)
     if word.isdigit():
-        return len(word) < _LONGEST_AMOUNT and bool(_UNIT_FOLLOWS.match(text, end))
-    return _is_ordinary(word, _Place.TEXT, rare_words)
+        is_amount = len(word) < _LONGEST_AMOUNT and _UNIT_FOLLOWS.match(text, end)
+        return bool(is_amount or _DATE.search(before + word))
+    is_name = is_name or bool(_FILE_NAME.fullmatch(word))
+    return bool(_SHORT_NAME.fullmatch(word)) or _is_ordinary(word, _Place.TEXT, is_name)
 
 
 @lru_cache(maxsize=16_384)
@@ -163,6 +175,8 @@ def _is_ordinary(word: str, place: _Place, rare_words: bool = False) -> bool:
     if place == _Place.VALUE and _DEFAULT_PASSWORD.fullmatch(word):
         return False
     parts = _PARTS.split(_CONTRACTION.sub("", word).strip("_"))
+    if word.count(".") > 1:  # a path into a record
+        parts = [part for part in parts if not (part.isdigit() and len(part) <= 3)]
     if len(parts) > 2 and "." not in word and not rare_words:  # as a passphrase is written
         place = min(place, _Place.PHRASE)
     return all(_is_known(part, place, rare_words) for part in parts)

@@ -6,6 +6,8 @@ from dataclasses import replace
 from classifiers.text.masking import LOOK_BACK, mask, values_in
 from classifiers.values import Evidence, Examination, Finding, Related, Report
 
+_NAMED_WITHIN = 5_000  # characters
+
 
 def for_publication(
     examination: Examination, report: Report, signatures: Collection[str] = ()
@@ -25,12 +27,14 @@ def _finding(finding: Finding, report: Report, signatures: Collection[str]) -> F
     quoted = (*finding.evidence, *(step.evidence for step in finding.chain))
     subjects = [one.observation.subject for one in quoted if one.observation]
     ids = values_in(" ".join(filter(None, (*subjects, particulars.item))))
+    # What both title and description call by name is a product, and no password.
+    names = values_in(report.title.lower()) & values_in(report.body[:_NAMED_WITHIN].lower())
     masked = {}
     for quote in {one.quote for one in quoted}:
         known = values_in(
             " ".join(one for one in map(str.lower, signatures) if one in quote.lower())
         )
-        masked[quote] = mask(quote, ids, after=_before(quote, report), known=known)
+        masked[quote] = mask(quote, ids, after=_before(quote, report), known=known, names=names)
     # An id is named only if no quote had to hide it: a repeated password looks like one.
     hidden = values_in(" ".join(masked)) - values_in(" ".join(masked.values()))
 

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from classifiers.text.scanning import COLOUR_CODE, Scanner
-from classifiers.values import Log, Report
 
 MASK = "[redacted]"
 _NOT_TEXT = re.compile(f"{COLOUR_CODE}|\x00+".encode())
@@ -25,15 +24,6 @@ def redact(text: str) -> str:
     for rule in _RULES:
         data = _replace(data, rule.secrets(data), MASK.encode())
     return data.decode(errors="replace")
-
-
-def redact_report(report: Report) -> Report:
-    return Report(
-        title=redact(report.title),
-        body=redact(report.body),
-        comments=tuple(redact(comment) for comment in report.comments),
-        logs=tuple(Log(redact(log.name), redact(log.text)) for log in report.logs),
-    )
 
 
 def _replace(data: bytes, spans: Iterable[tuple[int, int]], mask: bytes) -> bytes:

@@ -73,6 +73,8 @@ def test_a_plain_word_is_masked_where_a_credential_stands(text, secret):
         "HTTP 413 on attempt 9120: ECONNRESET, status=running, runningAtMs is not cleared",
         '{"status": "pending", "error": "session not found"}',
         "The token is no longer valid after the reset, so it sent 1500 messages.",
+        "It puts the auth profile into cooldown, a token waste per occurrence since Feb 5, 2026.",
+        "QMD and iMessage hang on /data/harbor.lock: messages.128.content.1 is rejected",
         "E7731: shard map is behind since v2026.2.3",
         "重启后任务一直显示 running，重试了 5000 次。",
     ],

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifiers.text.redaction import redact, redact_report
+from classifiers.text.document import read
+from classifiers.text.redaction import redact
 from classifiers.values import Log, Report
 
 # Put together here, so that no secret scanner takes this file for a leak.
@@ -157,7 +158,9 @@ def test_a_private_key_goes_and_the_lines_after_it_keep_their_numbers(block):
 def test_every_part_of_a_report_is_redacted():
     secret, mask = "a password=hunter2", "a password=[redacted]"
     report = Report(secret, secret, (secret,), (Log(secret, secret),))
-    assert redact_report(report) == Report(mask, mask, (mask,), (Log(mask, mask),))
+    assert "hunter2" not in repr(document := read(report))
+    assert (document.title, document.body, *document.comments) == (mask, mask, mask)
+    assert document.logs == (Log(mask, mask),)
 
 
 PIECES = st.sampled_from(
