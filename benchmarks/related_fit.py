@@ -39,7 +39,7 @@ STRENGTH_FEATURES = (
     *("text", "body", "lead", "errors", "pairs", "grams"),
     *("our title covered", "their title covered", "shared size", "any", "crowd"),
 )
-FAULT_FEATURES = ("text", "lead", "pairs", "errors", "complaint")
+FAULT_FEATURES = ("complaint",)
 FAULT_CANDIDATES = 8
 TAG = re.compile(r"(?:[\w.]+: )?\W{0,3}(?:\w+\.? )?(\w+)(?: report| request)?\W{0,2}[\]:]")
 FAULT_TAGS = ("bug", "crash")
@@ -160,7 +160,7 @@ def fit_strength(asked: Sequence[Query], order: dict[str, float]) -> dict[str, f
 def fit_same_fault(asked: Sequence[Query], order: dict[str, float]) -> dict[str, float]:
     """The odds that one of an issue's best candidates is in its group.
 
-    There are few groups to learn from, so most measures enter only through the order's score.
+    There are few groups to learn from, so the measures enter only through the order's score.
     """
     likeness = _without(order, "age", "age squared", "copied output")
     rows, labels = [], []

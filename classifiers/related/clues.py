@@ -50,6 +50,7 @@ _TITLE_TAG = re.compile(
     r"(?: (?:report|request))?\W{0,3}?[\]:)】：][\s:：]*",
     re.IGNORECASE,
 )
+_UNFILLED_TITLE = re.compile(r"(?i)\b(?:your (?:issue|title|bug)|(?:title|summary) here)\b")
 _VERSION = re.compile(r"\d[\w.]*")  # filled into a template's sentence
 _SENTENCE_END = re.compile(r"(?<=[.:?!|])\**\s+| [-*] | {2,}|(?<=[。：？！])")
 
@@ -59,6 +60,7 @@ class Clues:
     title: str
     fingerprint: Fingerprint
     errors: tuple[ErrorMessage, ...]
+    featured: frozenset[int]  # the keys of those that the reporter singled out
     mentioned: frozenset[int]  # the issues that the report points to
     # Which sentence brought which term, as two rows of places in the fingerprint. The sentence's
     # is -1 for what no template supplies: the title, errors and stack frames.
@@ -67,17 +69,22 @@ class Clues:
 
 def clues_of(document: Document) -> Clues:
     title = _TITLE_TAG.sub("", document.title[:TITLE_CHARS])
+    title = "" if _UNFILLED_TITLE.search(title) else title
     terms = _Terms()
     errors: dict[int, ErrorMessage] = {}
+    featured: set[int] = set()
     frames: dict[str, None] = {}
-    for line in (Line("title", title, printed=False), *lines_of(document)):
+    for line in (Line("title", title, printed=False, singled_out=True), *lines_of(document)):
         messages = _messages(line) if len(errors) < MAX_ERRORS else []
         instruction = None
         if messages and may_be_template(line.text, line.before, printed=line.printed):
             instruction = terms.sentence(line.text)
-        for message in messages:
-            for error in errors_of(message, line.source, instruction):
-                errors.setdefault(error.key, error)
+        for error in (
+            one for said in messages for one in errors_of(said, line.source, instruction)
+        ):
+            errors.setdefault(error.key, error)
+            if line.singled_out:
+                featured.add(error.key)
         if frame := frame_of(line.text):
             frames[frame] = None
         if line.source != "title":
@@ -91,7 +98,7 @@ def clues_of(document: Document) -> Clues:
     packed, origins = terms.pack()
     fingerprint = Fingerprint(packed, b"".join(error.key.to_bytes(8) for error in kept))
     mentioned = frozenset(mentioned_numbers(document))
-    return Clues(document.title, fingerprint, tuple(kept), mentioned, origins)
+    return Clues(document.title, fingerprint, tuple(kept), frozenset(featured), mentioned, origins)
 
 
 def _messages(line: Line) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from classifiers.related.index import Entry, Index, Key
 
-JOIN = 0.3  # two groups become one if their members' ties are this strong on average
+JOIN = 0.25  # two groups become one if their members' ties are this strong on average
 CERTAIN = 0.95  # such a tie joins them whatever the others say: a flood outgrows the ties kept
 
 

@@ -53,9 +53,14 @@ _INTRODUCES_OUTPUT = re.compile(
 )
 # How an issue template speaks to the reporter.
 _INSTRUCTS = re.compile(r"\b(?:your?|please|attach|describe|include|provide|if a[np])|请")
-_PLACEHOLDER = re.compile(r"\b(?:paste|insert|replace this|goes here|here\W*$|e\.g\.)|粘贴|例如")
+_PLACEHOLDER = re.compile(
+    r"\b(?:(?:paste|insert|enter|put) (?:your|the|any|relevant|logs?|output|summary|title)\b"
+    r"|replace this|goes here|here\W*$|e\.g\.)|粘贴|例如"
+)
 _EXAMPLE_FOLLOWS = re.compile(r"(?:\b(?:e\.g|example|such as|like this|like so)|例如)\W*$")
-_CODE = re.compile(r" --?[a-z]| = |\w\(|^(?:import|from|def|class|return|sudo|pip|npm|git|docker) ")
+_NO_REMARK = re.compile(
+    r"\bI\b| --?[a-z]| = |\w\(|^(?:import|from|def|class|return|sudo|pip|npm|git|docker) "
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +102,7 @@ def remarks_in(line: str, before: str, printed: bool) -> Iterator[str]:
     else:
         remarks = _quotes(line)
     for remark in remarks:
-        if len(_WORD.findall(remark)) >= MIN_REMARK_WORDS and not _CODE.search(remark):
+        if len(_WORD.findall(remark)) >= MIN_REMARK_WORDS and not _NO_REMARK.search(remark):
             yield remark
 
 

@@ -15,7 +15,7 @@ SHORT_EXCERPT = 5  # lines that differ in more than their numbers
 
 _ALARM_WORDS = ("ERROR", "FATAL", "rror:", "Exception", "panic:", '"error"', "=error")
 _NUMBERS = re.compile(r"\d+")
-_PRINTED = re.compile(r"[\[$>/]|\d{2,4}[-/:]\d\d|.*[;{}]$|.*\.\w{1,4}:\d")
+_PRINTED = re.compile(r"\[[^\]]{4,}\](?!\()|[$>/]|\d{2,4}[-/:]\d\d|.*[;{}]$|.*\.\w{1,4}:\d")
 
 
 Item = TypeVar("Item")

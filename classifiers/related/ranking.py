@@ -34,6 +34,7 @@ class Match(NamedTuple):
     strength: float  # decides whether a link is worth showing
     same_fault: float  # the chance that one fix would close both
     wording: float  # the cosine of their words
+    openings: float  # the same, of their titles and first sentences
     titles: float  # how far the titles agree, from 0 to 1
     errors: float  # the cosine of their error messages
     shared_words: float
@@ -51,7 +52,7 @@ def rank(clues: Clues, number: int, candidates: Sequence[Entry], rarity: Rarity)
     chances = 1 / (1 + np.exp(-features(clues, number, candidates, measures) @ _weights()))
     of = dict(zip(MEASURES, measures.T, strict=True))
     titles = (np.maximum(of["our title covered"], of["their title covered"]) + of["grams"]) / 2
-    columns = (*chances.T, of["text"], titles, of["errors"], of["shared words"])
+    columns = (*chances.T, of["text"], of["lead"], titles, of["errors"], of["shared words"])
     matches = map(Match, candidates, *np.array(columns).tolist())
     return sorted(matches, key=lambda match: -match.score)
 

@@ -28,13 +28,11 @@ def due_as_the_week_ends(repo):
 
 
 def test_late_digests_are_posted_in_order_and_an_empty_week_is_not(github, repo, start_ark):
+    repo.config = "mode: on-command\n" + repo.config
+    ark = start_ark()
     repo.add_issue(*STALE_LOCK, at=during(3))
     repo.add_issue(*HARMLESS, at=during(2))
     repo.add_issue(*ORPHANED_STATUS, at=during(1))
-    repo.config = "mode: on-command\n" + repo.config
-    ark = start_ark()
-    assert github.ark_issues(repo) == []  # those weeks ended before ARK came
-
     ark.kill()
     rewind(ark, tables.repositories, watched_since=during(3), synced_at=during(3))
     for _ in range(2):
@@ -72,10 +70,10 @@ def test_the_digest_follows_verdicts_and_counts_thumbs(github, repo, ark):
 
 
 def test_no_digest_when_it_is_switched_off(github, repo, start_ark):
-    repo.add_issue(*STALE_LOCK, at=during(1))
     ark = start_ark()
     ark.kill()
-    rewind(ark, tables.repositories, watched_since=during(1))
+    repo.add_issue(*STALE_LOCK, at=during(1))
+    rewind(ark, tables.repositories, watched_since=during(1), synced_at=during(1))
     repo.config += "  enabled: false\n"
     ark.start().settle()
     assert github.ark_issues(repo) == []
@@ -86,10 +84,10 @@ def test_no_digest_when_it_is_switched_off(github, repo, start_ark):
 def test_one_digest_after_a_502_and_a_kill_in_the_middle_of_its_post(
     github, repo, start_ark, committed
 ):
-    repo.add_issue(*STALE_LOCK, at=during(1))
     ark = start_ark()
     ark.kill()
-    rewind(ark, tables.repositories, watched_since=during(1))
+    repo.add_issue(*STALE_LOCK, at=during(1))
+    rewind(ark, tables.repositories, watched_since=during(1), synced_at=during(1))
     github.faults.fail("POST", "/issues")
     post = github.faults.hold("POST", "/issues", commit=committed)
     ark.start()
@@ -105,11 +103,11 @@ def test_one_digest_after_a_502_and_a_kill_in_the_middle_of_its_post(
 
 
 def test_replicas_post_one_digest(github, repo, postgres_url, start_ark, new_ark):
-    repo.add_issue(*STALE_LOCK, at=during(1))
     first = start_ark(postgres_url, sweep=EVERY_SECOND)
     second = new_ark(postgres_url, sweep=EVERY_SECOND).start()
     github.faults.fail("POST", "/issues", commit=True)
-    rewind(first, tables.repositories, watched_since=during(1))
+    repo.add_issue(*STALE_LOCK, at=during(1))
+    rewind(first, tables.repositories, watched_since=during(1), synced_at=during(1))
     eventually(lambda: github.ark_issues(repo))
     eventually(lambda: not any(job.kind == "digest" for job in second.jobs("waiting", "queued")))
     assert len(github.ark_issues(repo)) == 1

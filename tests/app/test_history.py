@@ -24,6 +24,7 @@ def test_installation_indexes_the_past_silently_and_later_links_the_fix(
     github, ark_on_each_database
 ):
     ark, repo = ark_on_each_database, github.add_repository("acme/old", installation=2)
+    repo.config = "digest: {enabled: false}"
     add_past(repo, 120)
     original = repo.add_issue(*STALE_LOCK, at=LAST_YEAR)
     fix = repo.add_pull("Use an OS lock for the daemon", at=LAST_YEAR)

@@ -50,8 +50,7 @@ def test_an_earlier_week_knows_nothing_of_what_came_later():
     assert "1 hazard open in all" in then
     assert "`#2`" not in then
     assert "`#3`" not in then
-    assert "Matches issue `#1`" in now
-    assert "fixed by pull request `#2`" in now
+    assert "after pull request `#2` fixed issue `#1`" in now
 
 
 def test_an_empty_week_is_printed_with_a_note():

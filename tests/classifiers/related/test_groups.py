@@ -140,3 +140,11 @@ def test_closing_one_report_while_another_stays_open_is_no_fix():
 )
 def test_a_group_has_a_pattern_if_its_members_agree(members, pattern):
     assert described(*(case(n, **facts) for n, facts in enumerate(members))).pattern == pattern
+
+
+def test_an_alarming_line_in_a_dump_of_the_environment_joins_nothing():
+    parts = ("cores", "threads", "sockets", "cache", "vendor", "flags")
+    dump = "\n".join(["Speculative gather abort mitigation: disabled", *(f"{x}: 4" for x in parts)])
+    reports = (replace(one, body=f"{one.body}\n```\n{dump}\n```") for one in (THEME, EXPORT))
+
+    assert found(history_of(*reports)) == []

@@ -51,6 +51,7 @@ EXAMPLE_ERRORS = [
     "If you see `Error: glaze ledger checksum differs from manifest`, upgrade first.\n\n{}",
     "{}\n\nThe log, for example:\n```\nERROR glaze ledger checksum differs from manifest\n```",
     "{}\n\n### Logs\n```\nPaste the complete scheduler failure transcript here\n```",
+    "[ x] Development is rapid, so glaze ledgers have no tagged versions yet\n\n{}",
     "{}\n\nError message:\nPlease include the complete scheduler failure transcript",
     "{}\n\n```\nscheduler transcript with verbose tracing enabled goes here\n```",
 ]

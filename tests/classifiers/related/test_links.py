@@ -144,6 +144,7 @@ SIBLING = Match(
     strength=0.4,
     same_fault=0,
     wording=0.6,
+    openings=0.6,
     titles=0.2,
     errors=0.5,
     shared_words=30,
