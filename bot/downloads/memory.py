@@ -1,5 +1,7 @@
 """Of all the jobs in a process, one at a time may hold large logs. The others wait their turn."""
 
+import ctypes
+import platform
 import threading
 import time
 from collections.abc import Iterator
@@ -7,6 +9,7 @@ from contextlib import contextmanager
 
 SMALL_CHARS = 1024 * 1024  # of log text, which any job may hold
 
+_M_MMAP_THRESHOLD = -3
 _LARGE_LOGS = threading.Lock()
 
 
@@ -45,3 +48,9 @@ def hold(text: str) -> str:
 def clock() -> float:
     """Stands still while this thread waits its turn, which is no download's fault."""
     return time.monotonic() - _holding.waited
+
+
+def return_freed_logs() -> None:
+    """Otherwise glibc keeps a freed log's room in the heap of each thread that has held one."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, SMALL_CHARS)

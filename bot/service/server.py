@@ -11,6 +11,7 @@ from aiohttp import web
 from bot.config.credentials import Credentials
 from bot.config.settings import Settings
 from bot.config.timing import Timing
+from bot.downloads.memory import return_freed_logs
 from bot.service.logging_setup import configure_logs
 from bot.service.worker import Worker, replica_identity, working
 from bot.setup.responses import AFTER_SET_UP
@@ -24,6 +25,7 @@ log = structlog.get_logger()
 
 
 def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> None:
+    return_freed_logs()
     secrets = (settings.webhook_secret, settings.reviewer_api_key, settings.github_token)
     configure_logs([secret.get_secret_value() for secret in secrets if secret])
     with (
