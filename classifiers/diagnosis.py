@@ -7,7 +7,7 @@ import numpy as np
 
 from classifiers.logs import find_in_logs
 from classifiers.model.features import Floats, features_of
-from classifiers.model.scoring import Model, load_model
+from classifiers.model.scoring import Model, Thresholds, load_model
 from classifiers.patterns import PATTERNS
 from classifiers.text.document import Document, read
 from classifiers.text.sentences import Passage
@@ -24,10 +24,29 @@ _ASIDE_CONFIDENCE = 0.3
 
 
 def diagnose(report: Report, model: Model | None = None) -> Diagnosis:
-    document, model = read(report), model or load_model()
-    probabilities, strengths = model.score(features_of(document))
-    thresholds = model.thresholds
-    in_logs = {finding.pattern: finding for finding in find_in_logs(document)}
+    return diagnose_all([read(report)], model)[0]
+
+
+def diagnose_all(documents: Sequence[Document], model: Model | None = None) -> list[Diagnosis]:
+    """Step by step, so that each step's code and tables stay in the processor's cache."""
+    model = model or load_model()
+    features = [features_of(document) for document in documents]
+    scored = [model.score(one) for one in features]
+    in_logs = [find_in_logs(document) for document in documents]
+    return [
+        _diagnosis(document, *by_text, by_logs, model.thresholds)
+        for document, by_text, by_logs in zip(documents, scored, in_logs, strict=True)
+    ]
+
+
+def _diagnosis(
+    document: Document,
+    probabilities: Floats,
+    strengths: Floats,
+    by_logs: Sequence[Finding],
+    thresholds: Thresholds,
+) -> Diagnosis:
+    in_logs = {finding.pattern: finding for finding in by_logs}
     scores, findings = {}, []
     for column, pattern in enumerate(PATTERNS):
         by_text, shown = float(probabilities[column]), in_logs.get(pattern)

@@ -11,7 +11,7 @@ from bot.errors import UserError
 from classifiers import corrections
 from classifiers.casebook import Casebook, load_casebook
 from classifiers.corrections import Ruling
-from classifiers.diagnosis import diagnose
+from classifiers.diagnosis import diagnose_all
 from classifiers.explanation import explain
 from classifiers.related import Clues, History, clues_of
 from classifiers.text.document import Document, read
@@ -42,14 +42,18 @@ def assess(
     report: Report, log_problems: Sequence[LogProblem] = (), *, truncated: bool = False
 ) -> Assessment:
     """The costly part. It needs no history, so another process can do it."""
-    document = read(report)
-    return Assessment(
-        document,
-        diagnose(document, chosen_model()),
-        clues_of(document),
-        tuple(log_problems),
-        truncated or document.truncated,
-    )
+    [one] = assess_all([report])
+    return replace(one, log_problems=tuple(log_problems), truncated=truncated or one.truncated)
+
+
+def assess_all(reports: Sequence[Report]) -> list[Assessment]:
+    """Faster than one by one."""
+    documents = [read(report) for report in reports]
+    diagnoses = diagnose_all(documents, chosen_model())
+    return [
+        Assessment(document, diagnosis, clues_of(document), truncated=document.truncated)
+        for document, diagnosis in zip(documents, diagnoses, strict=True)
+    ]
 
 
 class Examiner:

@@ -7,27 +7,29 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from itertools import chain
 from typing import TypeVar
 
 from bot.errors import UserError
 
 LEAST_ITEMS = 500  # fewer are done before a new process has loaded the model
 MAX_WORKERS = 4  # more would only wait for the process that takes their results
-BATCH = 32
-BATCHES_AHEAD = 8  # bounds the results that wait in memory
+BATCH = 64
+BATCHES_AHEAD = 6  # bounds the results that wait in memory
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 def map_on_cores(
-    function: Callable[[Item], Result], items: Sequence[Item]
+    function: Callable[[Sequence[Item]], list[Result]], items: Sequence[Item]
 ) -> Generator[Result, None, None]:
-    """The results in order. Closing the generator ends the workers."""
+    """`function` is given batches. Results come in order, and closing them ends the workers."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     workers = min(cores or 1, MAX_WORKERS)
+    batches = (items[start : start + BATCH] for start in range(0, len(items), BATCH))
     if workers == 1 or len(items) < LEAST_ITEMS:
-        yield from map(function, items)
+        yield from chain.from_iterable(map(function, batches))
         return
     # Every system can spawn, and a fork would copy the locks of the progress bar's thread.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
@@ -36,10 +38,10 @@ def map_on_cores(
         # A worker inherits the deafness, so that Ctrl-C interrupts this process alone.
         on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
         for _ in range(workers):
-            pool.submit(_each, function, ())
+            pool.submit(os.getpid)
         signal.signal(signal.SIGINT, on_interrupt)
-        for start in range(0, len(items), BATCH):
-            ahead.append(pool.submit(_each, function, items[start : start + BATCH]))
+        for batch in batches:
+            ahead.append(pool.submit(function, batch))
             if len(ahead) == BATCHES_AHEAD:
                 yield from ahead.popleft().result()
         while ahead:
@@ -48,10 +50,6 @@ def map_on_cores(
         raise UserError("A worker process was killed, perhaps for lack of memory.") from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    return [function(item) for item in items]
 
 
 def _follow_parent() -> None:

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Literal
 
 from bot.analysis.decisions import Situation, Writes, comment_text, decide, is_skipped, may_review
-from bot.analysis.examination import Examiner, assess, with_findings
+from bot.analysis.examination import Examiner, assess_all, with_findings
 from bot.config.repository import Config
 from bot.github.models import Issue, Label, User
 from bot.offline.cores import map_on_cores
@@ -68,7 +68,7 @@ def replay_together(
         for repository, history in zip(repositories, histories, strict=True)
     ]
     order = list(heapq.merge(*queues, key=lambda turn: turn[0].created_at or _UNDATED))
-    assessments = map_on_cores(assess, [exported.report() for exported, _, _ in order])
+    assessments = map_on_cores(assess_all, [exported.report() for exported, _, _ in order])
     past = _Past()
     for (exported, repository, history), assessment in zip(order, assessments, strict=True):
         case = exported.case(assessment.document.title)

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import re2
 
 from classifiers.casebook.entries import Entry, read_entries
 from classifiers.related import Clues, clues_of
@@ -17,6 +18,7 @@ from classifiers.related.lines import lines_of
 from classifiers.related.mentions import mentions_url
 from classifiers.related.rarity import Rarity, information
 from classifiers.text.document import Document, read
+from classifiers.text.scanning import ScannerSet
 from classifiers.values import Diagnosis, PublicCase, Report
 
 SHIPPED = Path(__file__).with_name("cases.jsonl")
@@ -87,12 +89,16 @@ class Casebook:
 
     def _messages_in(self, report: Document) -> list[_Message]:
         text = "\n".join((report.title, *(line.text for line in lines_of(report)))).lower()
+        found = self._longest_parts.matching(text.encode(errors="replace"))
         return [
             message
-            for message in self._messages
-            if message.parts[0] in text
-            and any(all(part in line for part in message.parts) for line in text.split("\n"))
+            for message in map(self._messages.__getitem__, found)
+            if any(all(part in line for part in message.parts) for line in text.split("\n"))
         ]
+
+    @cached_property
+    def _longest_parts(self) -> ScannerSet:
+        return ScannerSet(re2.escape(message.parts[0]) for message in self._messages)
 
     @cached_property
     def _messages(self) -> list[_Message]:

@@ -23,10 +23,15 @@ class Reader:
 
     def read(self, rows: Rows) -> tuple[Floats, Floats]:
         """The log-odds of each pattern, and what each row gives to them."""
+        terms = self.weights.take(rows.columns, 0)
+        terms *= rows.values[:, None]
+        if rows.count == 1:
+            by_row = np.einsum("ij->j", terms)[None]  # several times faster than `sum`
+            return by_row[0] + self.bias[0], by_row
         by_row = np.zeros((rows.count, self.weights.shape[1]), np.float32)
-        starts = np.flatnonzero(np.diff(rows.rows, prepend=-1))
-        terms = self.weights[rows.columns] * rows.values[:, None]
-        by_row[rows.rows[starts]] = np.add.reduceat(terms, starts)
+        lengths = np.bincount(rows.rows)
+        filled = lengths.nonzero()[0]
+        by_row[filled] = np.add.reduceat(terms, (lengths.cumsum() - lengths)[filled])
         pooled, _ = pool(by_row, np.array([rows.count], np.int32))
         return pooled[0] + self.bias[0] + self.bias[1] * np.log(rows.count), by_row
 

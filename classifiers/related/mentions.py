@@ -8,9 +8,9 @@ from classifiers.values import Report
 READ_CHARS = 262_144  # of each text; GitHub's own limit is lower
 
 # "#12", "issue 12", ".../pull/12", "GH-12" and "HDFS-12". Not "other/repo#12", "UTF-8" or the
-# frame "#12 0x4005d0".
+# frame "#12 0x4005d0". The opening look-ahead only saves time.
 _NUMBER = re.compile(
-    r"(?:(?<![A-Za-z0-9&])#|\b(?i:issues?|pull|pull request|pr|bug)[ /#]{1,2}"
+    r"(?=[#A-Zipb])(?:(?<![A-Za-z0-9&])#|\b(?i:issues?|pull|pull request|pr|bug)[ /#]{1,2}"
     r"|\b(?!UTF|SHA|ISO|RFC|CVE|AES|UTC|GMT|GPT)[A-Z]{2,12}-)(\d{1,12})(?!\d| {1,4}0x)"
 )
 _GITHUB_URL = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/(?:issues|pull)/(\d+)")

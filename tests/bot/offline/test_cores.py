@@ -25,22 +25,30 @@ def two_cores(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
 
 
+def make_all(folders):
+    return [folder.mkdir() for folder in folders]
+
+
+def die(_batch):
+    os._exit(1)
+
+
 def test_few_items_start_no_process():
-    assert list(map_on_cores(lambda _: os.getpid(), range(3))) == [os.getpid()] * 3
+    assert list(map_on_cores(lambda _: [os.getpid()], range(3))) == [os.getpid()]
 
 
 def test_results_come_in_order_and_the_workers_do_not_run_far_ahead(tmp_path):
     folders = [tmp_path / f"{number}.made" for number in range(LEAST_ITEMS)]
-    results = map_on_cores(os.mkdir, folders)
+    results = map_on_cores(make_all, folders)
     next(results)
     results.close()
     assert len(list(tmp_path.glob("*.made"))) <= BATCH * BATCHES_AHEAD
-    assert list(map_on_cores(abs, range(0, -1001, -1))) == list(range(1001))
+    assert list(map_on_cores(list, range(1001))) == list(range(1001))
 
 
 def test_a_killed_worker_is_an_error_and_no_hang():
     with pytest.raises(UserError, match="was killed"):
-        list(map_on_cores(os._exit, [1] * LEAST_ITEMS))
+        list(map_on_cores(die, [1] * LEAST_ITEMS))
 
 
 def test_a_replay_is_the_same_on_two_cores_as_on_one(monkeypatch):
