@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from bot.github import markers
+from bot.github import errors, markers
 from bot.github.commands import parse_commands
 from bot.github.models import Comment
 from bot.handlers.posting import Conversation
@@ -28,7 +28,7 @@ def unheard_requests(
 ) -> Requests:
     """With those that are `known`, oldest first. Their authors' permission is checked."""
     issue, requests = conversation.issue, dict(known)
-    replies = {markers.marker_of(one.body) for one in conversation.of_ark(repository)}
+    posted = {markers.marker_of(one.body) for one in conversation.of_ark(repository)}
     for comment in conversation.comments:
         if comment.id <= thread.heard_through or comment.id in known or comment.user.is_bot:
             continue
@@ -36,8 +36,10 @@ def unheard_requests(
         lasting = [command for command in commands if command.name in LASTING_COMMANDS]
         # A lone verdict gets a reply only if it is turned down, and that stands.
         is_lone_verdict = len(commands) == 1 and commands[0].name != "diagnose"
-        was_refused = is_lone_verdict and markers.reply_to(comment.id) in replies
-        if lasting and not was_refused and not _was_slipped_in(comment, thread):
+        was_refused = is_lone_verdict and markers.reply_to(comment.id) in posted
+        if not lasting or was_refused or _was_slipped_in(comment, thread):
+            continue
+        try:
             requests[comment.id] = interpret(
                 lasting,
                 "en",
@@ -45,6 +47,15 @@ def unheard_requests(
                 is_reporter=comment.user.login == issue.user.login,
                 may_triage=partial(repository.may_triage, comment.user.login),
             )
+        except (errors.Unavailable, errors.Forbidden) as error:
+            # Going on could undo a dismissal. But one comment must not hold up a first diagnosis,
+            # nor everything for good where GitHub will not tell.
+            may_undo = markers.DIAGNOSIS in posted
+            if isinstance(error, errors.Suspended) or (
+                may_undo and isinstance(error, errors.Unavailable)
+            ):
+                raise
+            requests[comment.id] = Request(unchecked=True)
     return dict(sorted(requests.items()))
 
 
@@ -59,6 +70,8 @@ def hear(
 ) -> Thread:
     """The thread with who asked, and the reporter's answer to the diagnosis with that `note`."""
     asking = {*thread.asking_comments, *(at for at, one in requests.items() if one.diagnose)}
+    unchecked = [at for at, one in requests.items() if one.unchecked]
+    heard = (one.id for one in comments if not unchecked or one.id < min(unchecked))
     answer = thread.answer
     for comment_id, request in requests.items():
         if request.answer and note and comment_id > (answer.comment_id if answer else 0):
@@ -69,7 +82,7 @@ def hear(
         thread,
         asking_comments=tuple(sorted(asking)[-MAX_ASKING_COMMENTS:]),
         answer=answer,
-        heard_through=max([thread.heard_through, *(comment.id for comment in comments)]),
+        heard_through=max([thread.heard_through, *heard]),
     )
 
 

@@ -27,6 +27,7 @@ class Request:
     backlog: bool = False
     help: bool = False
     hint: str | None = None  # at most one, for the first thing that was wrong
+    unchecked: bool = False  # GitHub did not say what its author may do
 
     @property
     def is_about_the_issue(self) -> bool:

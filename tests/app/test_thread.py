@@ -80,6 +80,20 @@ def test_indexing_finds_verdicts_without_a_new_event(github, repo, start_ark):
     assert github.writes() == []
 
 
+@pytest.mark.parametrize(("status", "dismissed_at_once"), [(500, True), (403, False)])
+def test_a_verdict_is_not_lost_with_a_failed_permission_check(
+    github, repo, ark, status, dismissed_at_once
+):
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    repo.add_comment(number, "/ark dismiss", author="maintainer")
+    github.faults.fail("GET", "/permission", status=status)
+    for is_dismissed in (dismissed_at_once, True):
+        github.edit_issue(repo, number)
+        ark.settle()
+        assert ("dismissed" in bodies(github, repo, number)[0]) == is_dismissed
+
+
 def test_a_new_issue_costs_no_call_about_its_past(github, repo, ark):
     github.open_issue(repo, *STALE_LOCK)
     ark.settle()
