@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from classifiers.related.index import Entry, Index, Key
 
 JOIN = 0.25  # two groups become one if their members' ties are this strong on average
-CERTAIN = 0.95  # such a tie joins them whatever the others say: a flood outgrows the ties kept
+MAX_PARTNERS = 8  # an issue keeps few ties, so the average counts no more members for it
+CERTAIN = 0.95  # such a tie joins them whatever the others say
 
 
 class Graph:
@@ -44,8 +45,8 @@ class Graph:
     def groups_around(self, start: Key) -> list[list[Key]]:
         """Divides all that strong ties lead to from `start`, and gives each group's members.
 
-        No group reaches further, since a strong average needs a strong tie. So the answer is the
-        same from any start, and as it would be for the whole tracker at once.
+        No group reaches further, so the answer is the same from any start, and as it would be for
+        the whole tracker at once.
         """
         leaders: dict[Key, Key] = {}
         groups: dict[Key, list[Key]] = {}  # by leader
@@ -78,7 +79,8 @@ def _join_by_average(groups: dict[Key, list[Key]], totals: dict[Key, dict[Key, f
     """Closest first. `totals` holds the sum of the ties between any two groups."""
 
     def offer(first: Key, second: Key) -> tuple[float, Key, Key]:
-        return -totals[first][second] / (len(groups[first]) * len(groups[second])), first, second
+        smaller, larger = sorted((len(groups[first]), len(groups[second])))
+        return -totals[first][second] / (smaller * min(larger, MAX_PARTNERS)), first, second
 
     offers = sorted(offer(first, second) for first in totals for second in totals[first])
     while offers and -offers[0][0] >= JOIN:

@@ -71,5 +71,5 @@ def term_key(kind: Kind, hashed: int) -> int:
 def stack(fingerprints: Sequence[Fingerprint]) -> tuple[Terms, Integers]:
     """All their terms in a row, and for each term the position of its fingerprint."""
     blobs = [fingerprint.terms for fingerprint in fingerprints]
-    lengths = [len(blob) // TERM_TYPE.itemsize for blob in blobs]
+    lengths = np.array([len(blob) for blob in blobs], np.int64) // TERM_TYPE.itemsize
     return np.frombuffer(b"".join(blobs), TERM_TYPE), np.arange(len(blobs)).repeat(lengths)

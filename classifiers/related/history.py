@@ -75,6 +75,8 @@ class History(ABC):
         entry, own = self.entry(case, clues), (self._id, case.number)
         with self._indexes() as indexes:
             graph = Graph(self._citable(indexes), {own: entry})
+            if not graph.ties(own):
+                return None
             members = next(keys for keys in graph.groups_around(own) if own in keys)
             return self._group(graph, members) if len(members) > 1 else None
 

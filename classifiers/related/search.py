@@ -36,7 +36,7 @@ class Search:
     def matches_with(self, numbers: set[int]) -> list[Match]:
         """Those, and some that the first search did not pick."""
         more = self._rank(numbers - self._pool)
-        return sorted(self.matches + more, key=lambda match: -match.score)
+        return sorted(self.matches + more, key=lambda match: -match.score) if more else self.matches
 
     def is_earlier(self, number: int) -> bool:
         return self.number is None or number < self.number

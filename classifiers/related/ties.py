@@ -27,6 +27,7 @@ def ties_of(search: Search) -> list[Tie]:
     ties = [
         Tie(search.index.repository_id, match.number, round(strength, 3))
         for match in search.matches
+        if match.same_fault >= MIN_TIE or match.errors >= MAIN_ERROR_SHARE
         if (strength := _strength(search, match)) >= MIN_TIE and _may_be_tied(match)
     ]
     return sorted(ties, key=lambda tie: -tie.strength)[:MAX_TIES]

@@ -34,6 +34,7 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
+@lru_cache(maxsize=30_000)
 def stems(token: str) -> tuple[list[str], list[str]]:
     """The words of a token in order, and the compound names that they were split from."""
     if _CJK_START.match(token):  # no spaces there, so pairs of characters stand in for words
