@@ -12,7 +12,7 @@ from classifiers.values import PublicCase
 MAX_FILE_BYTES = 5 * 2**20
 
 _REQUIRED = ("url", "repo", "patterns", "summary")
-_OPTIONAL = ("fixes", "text", "signatures", "well_known")
+_OPTIONAL = ("variants", "fixes", "text", "signatures", "well_known")
 # Nothing that could end a Markdown link or start markup inside one.
 _URL = re.compile(r"https?://[\w.:-]+(?:/[\w.~/%?=&#+:,-]*)?", re.ASCII)
 
@@ -23,6 +23,7 @@ class Entry:
     text: str
     signatures: tuple[str, ...]
     well_known: bool
+    variants: tuple[str, ...] = ()
 
 
 def read_entries(path: Path) -> list[Entry]:
@@ -70,7 +71,8 @@ def _entry(record: Any) -> Entry:
     well_known = record.get("well_known", False)
     if not isinstance(well_known, bool):
         raise ValueError("'well_known' must be true or false")
-    return Entry(case, _text(record, "text"), _texts(record, "signatures"), well_known)
+    signatures, variants = _texts(record, "signatures"), _texts(record, "variants")
+    return Entry(case, _text(record, "text"), signatures, well_known, variants)
 
 
 def _text(record: dict[str, Any], key: str) -> str:

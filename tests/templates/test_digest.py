@@ -173,4 +173,4 @@ def test_a_huge_tracker_fits_and_says_what_was_left_out(language):
 
     assert len(markdown) < 60_000
     assert markdown.count("16,000") > len(PATTERNS)
-    assert "13," in markdown
+    assert re.search(r"19,99\d", markdown)

@@ -16,6 +16,7 @@ from tests.classifiers.related.examples import (
 )
 
 LOCK = finding("stale-lock")
+REUSED_PID = Diagnosis((replace(LOCK.findings[0], variant="reused-pid"),), {})
 
 
 def entry(number, pattern="stale-lock", fixes=(), well_known=False, signatures=()):
@@ -35,7 +36,7 @@ def matched(entries, report, diagnosis):
 
 
 def test_a_reused_pid_finds_public_cases_with_a_fix():
-    cases = match(load_casebook(), CACHE_LOCK, LOCK)
+    cases = match(load_casebook(), CACHE_LOCK, REUSED_PID)
 
     assert [case.patterns for case in cases] == [("stale-lock",)] * 2
     assert any(case.fixes for case in cases)
@@ -99,3 +100,9 @@ def test_a_case_that_shares_only_the_words_of_its_pattern_is_dropped():
 
     assert matched(entries, Report("A stale lock blocks the importer"), LOCK) == []
     assert matched(entries, Report("A stale lock blocks the loom"), LOCK) == [1]
+
+
+def test_the_same_variant_counts_for_a_case_and_another_against_it():
+    entries = [replace(entry(n), variants=(v,)) for n, v in enumerate(("other", "reused-pid"))]
+
+    assert matched(entries, Report("The exporter hangs in its container"), REUSED_PID) == [1]
