@@ -5,6 +5,7 @@ import os
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as `ark` does, before NumPy is imported
 
+import bot.action.running
 import bot.cli
 import bot.service.server
 import bot.setup.server  # noqa: F401

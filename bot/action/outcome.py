@@ -11,7 +11,7 @@ from bot.handlers.configuration import faulty_file
 from bot.store.jobs import Job
 from bot.store.repositories import KnownRepository
 from classifiers.values import Tracker
-from templates.run_summary import Deed, RunSummary, render_run_summary
+from templates.action.summary import Deed, RunSummary, render_run_summary
 
 _NUMBER = re.compile(r"issues/(\d+)")
 

@@ -16,6 +16,7 @@ from bot.analysis.examination import Examiner
 from bot.config.settings import Settings
 from bot.github import errors, markers
 from bot.github.commands import parse_commands
+from bot.github.connection import PAGE_SIZE
 from bot.github.models import Comment, Issue
 from bot.handlers.commands import Commands
 from bot.handlers.hearing import Requests
@@ -24,6 +25,7 @@ from bot.handlers.posting import WORKFLOWS, Conversation, Poster, read_conversat
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.triage import Triage, hourly_cap
 from bot.index.indexing import Indexer, is_indexed
+from bot.index.syncing import OVERLAP
 from bot.store.jobs import Job
 from bot.store.store import Store
 from classifiers.values import Examination
@@ -101,7 +103,8 @@ class RecallingPlanner(Planner):
 
     def _top_up(self, repository: ConfiguredRepository, issue: Issue, *, is_asked: bool) -> None:
         known = self._store.repositories.get(repository.id)
-        changed = islice(self._recent.since(repository, known.synced_at if known else None), 100)
+        swept = known.synced_at - OVERLAP if known and known.synced_at else None
+        changed = islice(self._recent.since(repository, swept), PAGE_SIZE)
         # How an issue was closed costs another call.
         others = [
             one for one in changed if one.id != issue.id and (is_asked or one.state == "open")

@@ -52,26 +52,18 @@ def start_sweep(job: Job, store: Store, repositories: Repositories) -> None:
 
 
 class SweepingSync(Sync):
-    """Also has the threads read, since verdicts given in other runs are not in this database."""
+    """Also has each changed thread read: what other runs did there is not in this database."""
 
     def step(self, known: KnownRepository, github: Repository, config: Config) -> IssuePage:
         page = super().step(known, github, config)
         now = datetime.now(UTC)
         swept = known.synced_at - OVERLAP if known.synced_at else None
         news_since = max(known.watched_since or now, now - NEWS, swept or LONG_AGO)
-        threads = [
-            issue for issue in page.issues if issue.comment_count != 0 and not issue.pull_request
-        ]
-        cases = self._store.cases.get(known.id, [issue.number for issue in threads])
-        labels = {config.label_for(pattern).casefold() for pattern in config.taxonomy}
         place = kinds.Place(known.installation_id or 0, known.id, github.full_name)
-        for issue in threads:
-            case = cases.get(issue.number)
-            is_labelled = any(name.casefold() in labels for name in issue.label_names)
-            may_have_a_verdict = not swept and (is_labelled or (case and case.patterns))
-            if may_have_a_verdict or (issue.updated_at or now) >= (swept or news_since):
-                self._store.jobs.add(kinds.thread(place, issue.number, issue.id, news_since))
         for issue in page.issues:
+            has_comments = issue.comment_count != 0 and not issue.pull_request
+            if has_comments and (issue.updated_at or now) >= (swept or news_since):
+                self._store.jobs.add(kinds.thread(place, issue.number, issue.id, news_since))
             self._note_digest(known.id, issue)
         return page
 

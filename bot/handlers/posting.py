@@ -47,7 +47,21 @@ class Conversation:
             for comment in self.comments
             if is_arks(repository, comment, {self.issue.id, *self.former_ids})
             and marker in (None, marker_of(comment.body))
+            and not self._is_echo(comment)
         ]
+
+    def _is_echo(self, post: Comment) -> bool:
+        """A stranger can type a note that fits, for another workflow to repeat."""
+        if post.user.login != WORKFLOWS:
+            return False
+        earlier = (
+            one.body
+            for one in self.comments
+            if one.id < post.id and not one.user.is_bot
+            if not (one.updated_at and post.updated_at and one.updated_at > post.updated_at)
+        )
+        words = " ".join(post.body.split())
+        return any(words in " ".join(text.split()) for text in (self.issue.body, *earlier))
 
 
 def read_conversation(repository: ConfiguredRepository, issue: Issue) -> Conversation:
@@ -177,7 +191,8 @@ class Poster:
         if ours:
             oldest = min(ours, key=_handle)
             on_record = (one for one in ours if (_handle(one), one.user) == (recorded, oldest.user))
-            kept = next(on_record, oldest)
+            # Two runs of the Action have a record each, and must still agree.
+            kept = oldest if oldest.user.login == WORKFLOWS else next(on_record, oldest)
             if _handle(kept) != recorded:
                 self._posts.save(key, Post(record.sent_at if record else listed_at, _handle(kept)))
             return kept
@@ -205,9 +220,8 @@ class Poster:
                 self._posts.forget(key)  # certainly not posted
             raise
         self._posts.save(key, Post(time.time(), _handle(posted)))
-        if (
-            repository.login == WORKFLOWS
-        ):  # no event will tell of a post that the App made meanwhile
+        if repository.login == WORKFLOWS:
+            # No event will tell of a post that the App or another run made meanwhile.
             self._jobs.add(kinds.tidy(repository.place, key.number, key.marker))
         return posted
 

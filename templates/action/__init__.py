@@ -1,0 +1,1 @@
+"""What ARK writes for a workflow's run."""

@@ -1,0 +1,1 @@
+"""ARK as a GitHub Action."""
