@@ -19,11 +19,15 @@ REMEDY_WORDS = {
     "reinitialize reacquire refresh",
     "duplicate-effect": "duplicate dedupe dedup deduplicate idempotent idempotency twice double "
     "replay redelivery resend retry",
+    "lost-work": "lost dropped drain flush requeue persist durable acknowledge ack outbox shutdown",
     "stale-lock": "stale lock lockfile pid pidfile lease owner reclaim reuse recycled leftover",
     "orphaned-status": "orphaned stuck status interrupted reconcile sweep reap zombie stranded "
     "restart terminal",
     "latched-guard": "breaker circuit cooldown unhealthy ban blacklist probe half latch "
     "quarantine suppress recover",
+    "stalled-worker": "stall hang hung watchdog deadline timeout heartbeat liveness supervise",
+    "orphan-process": "orphan zombie child subprocess reap kill sigterm group tree descendants",
+    "poisoned-state": "corrupt malformed repair sanitize validate quarantine history persisted",
     "poison-message": "poison dead letter dlq permanent attempts retryable redelivery queue spool "
     "skip",
     "unbounded-retry": "retry reconnect backoff jitter exponential cap unbounded infinite storm "

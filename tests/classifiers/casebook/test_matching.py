@@ -103,6 +103,7 @@ def test_a_case_that_shares_only_the_words_of_its_pattern_is_dropped():
 
 
 def test_the_same_variant_counts_for_a_case_and_another_against_it():
-    entries = [replace(entry(n), variants=(v,)) for n, v in enumerate(("other", "reused-pid"))]
+    variants = ("dead-owner",), (), ("reused-pid",)
+    entries = [replace(entry(number), variants=own) for number, own in enumerate(variants)]
 
-    assert matched(entries, Report("The exporter hangs in its container"), REUSED_PID) == [1]
+    assert matched(entries, CACHE_LOCK, REUSED_PID) == [2, 1]
