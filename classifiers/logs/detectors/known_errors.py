@@ -1,6 +1,7 @@
 """An error that is harmless by itself, and the circumstance that makes it a hazard."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from classifiers.logs.detectors.effects import is_same_work
 from classifiers.logs.detectors.guards import guard_refusals
@@ -36,7 +37,11 @@ def _lock(trace: Trace, run: list[Event]) -> Sighting | None:
     told = told or (account.says("persists") and account.says("restarted"))
     if not told or is_freed(trace, run[-1]):
         return None
-    seen = Observation("lock-refused", count(run), holder_of(trace, run[-1]), span(run))
+    holder = holder_of(trace, run[-1])
+    seen = Observation("lock-refused", count(run), holder, span(run))
+    before = trace.events[: run[-1].index][-1:]
+    if any(e.has("boot") and not e.has("locked") and holder in e.all("pid") for e in before):
+        seen = replace(seen, kind="own-pid")
     return Sighting("stale-lock", "likely", seen, run, told=told)
 
 

@@ -87,3 +87,12 @@ def test_an_attached_listing_is_read():
     rows = "".join(f"app {pid} 0.0 0.0 0 0 ? Z 09:00 0:00 [git] <defunct>\n" for pid in (4, 5, 6))
     (finding,) = find_in_logs(Report("Cannot fork", logs=(Log("ps.txt", rows),)))
     assert (finding.pattern, finding.evidence[0].quote) == ("orphan-process", "[git] <defunct>")
+
+
+@pytest.mark.parametrize(("started", "kind"), [(7, "own-pid"), (31, "lock-refused")])
+def test_a_lock_that_names_the_pid_which_just_started(started, kind):
+    log = f"INFO starting quay (pid {started})\nERROR already running (pid 7 holds quay.lock)"
+
+    (finding,) = find_in_logs(Report("No start", f"```\n{log}\n```\nNo other instance exists."))
+
+    assert finding.evidence[0].observation.kind == kind
