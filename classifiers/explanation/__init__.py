@@ -49,11 +49,12 @@ def _explained(finding: Finding, document: Document, story: Story) -> Finding:
 def _joined(finding: Finding, findings: list[Finding], story: Story) -> Finding:
     """One feeds the other, or they only met; where the report shows neither, say neither."""
     pattern = finding.pattern
-    others = [other.pattern for other in findings if other is not finding]
     # With a third finding as strong as the second, nothing says which two the report sets apart.
     first, *rest = findings
     pair = [first.pattern, *(one.pattern for one in rest if one.level == rest[0].level)]
     if len(pair) == 2 and pattern in pair and story.sets_apart(*pair):
         return replace(finding, independent_of=tuple(other for other in pair if other != pattern))
+    # What is only possible explains nothing that is likely.
+    others = [o.pattern for o in findings if o.level in ("likely", finding.level)]
     causes = (o for o in others if story.feeds(o, pattern) and not story.feeds(pattern, o))
     return replace(finding, caused_by=next(causes, None))

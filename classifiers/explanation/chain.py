@@ -120,7 +120,8 @@ class Story:
 
 
 def overlap(quote: str, other: str) -> bool:
-    return quote.lower() in other.lower() or other.lower() in quote.lower()
+    quote, other = (text.lower().strip("\"`'.") for text in (quote, other))
+    return quote in other or other in quote
 
 
 def _is_instruction(passage: Passage) -> bool:

@@ -17,7 +17,7 @@ _BREAK = re.compile(
 )
 _CLOSING = re.compile(rf"(?<!even)(?<!ly) (?={_CONDITION} )")
 _EDGES = re.compile(r"^(?:(?i:and |but |yet |so )|[但\s*,，])+|[\s*,:]+$")
-_SHORTEST = 15  # bytes, which suits both languages; less is a label and no statement
+_SHORTEST = 12  # bytes, which suits both languages; less is a label and no statement
 
 
 def clauses_of(sentence: str) -> Iterator[str]:

@@ -80,6 +80,15 @@ def test_a_weak_third_finding_does_not_hide_that_two_faults_only_met():
     assert (handle.independent_of, worker.independent_of) == (("overlapping-poll",), ())
 
 
+def test_a_possible_finding_is_not_called_the_cause_of_a_likely_one():
+    case = REFERENCE[114255]
+    findings = Finding("poison-message", "likely", 0.9), Finding("orphaned-status", "possible", 0.1)
+
+    diagnosis = explain(read(Report(case["title"], case["body"])), Diagnosis(findings, {}))
+
+    assert diagnosis.findings[0].caused_by is None
+
+
 def test_two_findings_that_the_report_does_not_join_are_neither():
     body = "The job stays in running. The spool retries the same message for ever."
 
