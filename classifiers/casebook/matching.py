@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -136,5 +136,12 @@ def _variant_bonus(finding: Finding, entry: Entry) -> float:
 
 def load_casebook(extra: Path | None = None) -> Casebook:
     """The shipped cases and an operator's own, which replace those with the same URL."""
-    entries = read_entries(SHIPPED) + (read_entries(extra) if extra else [])
+    if extra is None:
+        return _shipped()
+    entries = read_entries(SHIPPED) + read_entries(extra)
     return Casebook(list({entry.case.url: entry for entry in entries}.values()))
+
+
+@cache
+def _shipped() -> Casebook:
+    return Casebook(read_entries(SHIPPED))

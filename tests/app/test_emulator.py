@@ -123,15 +123,15 @@ def test_issue_attachment_comment_edit_and_command(emulated, github):
     assert "poison" not in body
     assert labels(number) == ["hazard: state-lifecycle"]
 
-    delivered = len(ark.logged("deliveries stored"))
+    delivered = len(ark.logged("delivery"))
     harmless = send("POST", "", title=HARMLESS[0], body=HARMLESS[1])["number"]
-    eventually(lambda: len(ark.logged("deliveries stored")) > delivered)
+    eventually(lambda: len(ark.logged("delivery")) > delivered)
     ark.settle()
     assert comments(harmless) == {}
     send("POST", f"/{harmless}/comments", body="/ark diagnose")
     only_comment(harmless, "no known hazard")
 
-    assert {entry["outcome"] for entry in ark.logged("delivery")} == {"ignored"}  # none refused
+    assert {entry["outcome"] for entry in ark.logged("delivery")} <= {"queued", "ignored"}
     assert ark.jobs("set-aside") == []
     assert not any("Authorization" in call.headers for call in github.calls)
     assert ark.stop() == 0

@@ -1,5 +1,7 @@
 """A database belongs to one App."""
 
+import re
+
 import httpx
 import pytest
 from sqlalchemy import text
@@ -24,6 +26,10 @@ def test_another_app_is_refused_until_the_database_is_moved(github, repo, ark, n
     if not recorded:
         with ark.database.engine.begin() as connection:
             connection.execute(text("DELETE FROM owner"))
+    for comment in repo.comments[number] + repo.comments[judged]:
+        # As an older ARK posted them, with only their author to show whose they are.
+        marker, _, rest = comment["body"].partition("\n")
+        comment["body"] = f"{marker}\n{re.sub('<!--.*?-->', '', rest)}"
     become_another_app(github, repo)
 
     successor = new_ark()
@@ -36,6 +42,7 @@ def test_another_app_is_refused_until_the_database_is_moved(github, repo, ark, n
 
     successor.start().settle()
     github.comment(repo, number, "Any news?")
+    github.comment(repo, judged, "/ark diagnose")
     fresh = github.open_issue(repo, *STALE_LOCK)
     successor.settle()
     assert [len(github.ark_comments(repo, n)) for n in (number, judged, fresh)] == [0, 0, 1]
