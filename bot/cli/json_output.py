@@ -48,10 +48,10 @@ def health_line(health: Health) -> str:
             "repositories": [name for name in health.trackers if name],
             "issues": health.issues,
             "bad_records": health.unread,
-            "fix_first": [_fault(group) for group in health.to_fix],
+            "fix_first": [_fault(group, health) for group in health.to_fix],
             "periods": {"unit": calendar.unit, "starts": calendar.starts} if calendar else None,
             "families": families,
-            "recurring": [_fault(group) for group in health.recurring],
+            "recurring": [_fault(group, health) for group in health.recurring],
             "hazards": [_diagnosed(one) for one in health.hazards],
             "possible": [_diagnosed(one) for one in health.possible],
         },
@@ -75,8 +75,9 @@ def _diagnosed(one: Diagnosed) -> dict[str, object]:
     return _case(one.case) | _examination(one.examination) | {"related": related}
 
 
-def _fault(group: Group) -> dict[str, object]:
+def _fault(group: Group, health: Health) -> dict[str, object]:
     return _group(group) | {
+        "variant": health.variant_of(group),
         "open": len(group.open),
         "first_seen": group.first_seen,
         "last_seen": group.last_seen,

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import cached_property
 from statistics import mode
 
 from classifiers.digest.ranking import what_to_fix
 from classifiers.patterns import Pattern
-from classifiers.values import Case, Examination, Group, Language, Tracker
+from classifiers.values import Case, Examination, Finding, Group, Language, Tracker
 
 MAX_PERIODS = 64  # bars that a phone can still tell apart
 MAX_TO_FIX = 5
@@ -57,7 +58,7 @@ class Family:
         return sum(case.state == "open" for case in self.cases)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Health:
     trackers: Mapping[str, Tracker | None]  # by the name that cases give as their `repository`
     taxonomy: Mapping[str, Pattern]
@@ -72,7 +73,7 @@ class Health:
     def language(self) -> Language:
         return mode([one.examination.language for one in self.diagnosed] or ["en"])
 
-    @property
+    @cached_property
     def hazards(self) -> list[Diagnosed]:
         """The open ones first, and then the newest."""
         likely = (one for one in reversed(self.diagnosed) if one.case.patterns)
@@ -109,6 +110,20 @@ class Health:
             members = tuple(case for case in cases if patterns.keys() & case.patterns)
             families.append(Family(name, members, patterns))
         return families
+
+    def variant_of(self, group: Group) -> str | None:
+        """The one that most members with the group's pattern show: its fix is the one to advise."""
+        variants = [
+            finding.variant
+            for case in group.cases
+            for finding in self._findings.get(case, ())
+            if finding.pattern == group.pattern
+        ]
+        return next((one for one in variants if 2 * variants.count(one) > len(variants)), None)
+
+    @cached_property
+    def _findings(self) -> dict[Case, tuple[Finding, ...]]:
+        return {one.case: one.examination.diagnosis.findings for one in self.diagnosed}
 
 
 def calendar_of(days: Sequence[date]) -> Calendar | None:

@@ -79,7 +79,12 @@ def _page(name: str, language: Language, taxonomy: Mapping[str, Pattern], **valu
     )
     say = PageWording(language, taxonomy)
     return _JINJA.get_template(f"{name}.html.j2").render(
-        {"places": Places({})} | values, say=say, style=style, script=script, policy=policy
+        {"places": Places({})} | values,
+        page=name,
+        say=say,
+        style=style,
+        script=script,
+        policy=policy,
     )
 
 

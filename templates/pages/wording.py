@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from classifiers.patterns import Pattern
-from classifiers.values import Finding, Language, Observation
+from classifiers.values import Language, Observation
 from templates.wording import Wording
 
 _MARKDOWN = MarkdownIt("zero").enable(["backticks", "emphasis", "escape", "link"])
@@ -31,18 +32,20 @@ class PageWording:
     def __init__(self, language: Language, taxonomy: Mapping[str, Pattern]) -> None:
         self.language = language
         self._say = Wording(language, taxonomy)
+        # A report gives the same advice hundreds of times.
+        self.advice, self.causes = cache(self._advice), cache(self._causes)
 
     def __call__(self, key: str, /, **values: object) -> Phrase:
         plain = {k: v.markdown if isinstance(v, Phrase) else v for k, v in values.items()}
         return Phrase(self._say(key, **plain))
 
-    def advice(self, on: Finding | str) -> dict[str, Phrase]:
-        """On a finding, or on a pattern in general."""
-        if isinstance(on, Finding):
-            advice = self._say.advice(on.pattern, on.variant, on.particulars)
-        else:
-            advice = self._say.advice(on)
+    def _advice(self, pattern: str, *details: Any) -> dict[str, Phrase]:
+        advice = self._say.advice(pattern, *details)
         return {part.name: Phrase(getattr(advice, part.name)) for part in fields(advice)}
+
+    def _causes(self, pattern: str) -> Phrase | None:
+        causes = self._say.causes(pattern)
+        return self("comment.causes", causes=causes) if causes else None
 
     def observation(self, observation: Observation) -> Phrase:
         return Phrase(self._say.observation(observation))

@@ -61,6 +61,14 @@ def test_a_group_spans_sources_whose_numbers_clash(named):
     assert "sdk#" in page
 
 
+def test_past_ten_repositories_the_smallest_stand_alone_and_keep_their_own_groups():
+    outbreak = [one for one in ISSUES if one["number"] in OUTBREAK]
+    large = [one | {"repo": f"acme/{n}"} for n in range(10) for one in ISSUES[:7]]
+    [health] = ark_json("report", export("all.json", outbreak + large))
+    assert OUTBREAK in [group["numbers"] for group in health["recurring"]]
+    assert len({one["repo"] for one in health["recurring"][0]["members"]}) == 10
+
+
 def test_an_export_without_dates_or_states_says_so():
     bare = export("bare.json", without("created_at", "closed_at", "state"))
     page = ark("report", bare, "-o", "-").stdout
