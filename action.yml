@@ -49,9 +49,13 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "$PYTHON" -I -m pip install --quiet --disable-pip-version-check --no-deps --no-compile \
-          --only-binary :all: --target "$RUNNER_TEMP/ark/packages" \
-          --requirement "$GITHUB_ACTION_PATH/bot/action/requirements.txt"
+        pip=("$PYTHON" -I -m pip install --disable-pip-version-check --no-compile)
+        how=(--quiet --no-deps --only-binary :all:)
+        what=(--target "$RUNNER_TEMP/ark/packages" -r "$GITHUB_ACTION_PATH/bot/action/requirements.txt")
+        "${pip[@]}" "${how[@]}" --target "$RUNNER_TEMP/ark/uv" uv==0.14.0
+        # uv is several times quicker, but knows nothing of a mirror that only pip is set to.
+        "$RUNNER_TEMP/ark/uv/bin/uv" pip install --no-config --no-cache --python "$PYTHON" \
+          "${how[@]}" "${what[@]}" || "${pip[@]}" "${how[@]}" "${what[@]}"
 
     # Entries cannot be replaced, so each has a key of its own, and the newest is restored.
     - id: index

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from bot.action.gate import SWEEPS
-from bot.config.settings import Settings, load_settings
+from bot.config.settings import Settings, ignore_env_file, load_settings
 from bot.errors import UserError
 from bot.github.models import FULL_NAME
 
@@ -46,7 +46,8 @@ def read_workflow(*, dry_run: bool, app_login: str) -> Workflow:
     ticked = any(str(inputs.get(name)).lower() == "true" for name in ("dry-run", "dry_run"))
     api_url = os.environ.get("GITHUB_API_URL")
     # The working directory may be a checkout, whose `.env` is the project's and not ARK's.
-    settings = load_settings(_env_file=None, **({"github_api_url": api_url} if api_url else {}))
+    ignore_env_file()
+    settings = load_settings(**({"github_api_url": api_url} if api_url else {}))
     slugs = (name.removesuffix("[bot]") for name in app_login.replace(",", " ").split())
     logins = frozenset(f"{slug}[bot]" for slug in slugs)
     event = os.environ["GITHUB_EVENT_NAME"]

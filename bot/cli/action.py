@@ -23,14 +23,12 @@ def action(
     ] = Path("ark-report.html"),
 ) -> None:
     """Take one event of a GitHub workflow, do the work and exit."""
-    gc.disable()  # imports make many objects and no garbage
+    gc.set_threshold(100_000)  # imports and models make many objects and no garbage
     from bot.action.running import run
     from bot.action.workflow import read_workflow
     from bot.config.repository import Config
     from bot.service.logging_setup import configure_logs
 
-    gc.freeze()
-    gc.enable()
     workflow = read_workflow(dry_run=dry_run, app_login=app_login)
     key = workflow.settings.reviewer_api_key
     # A runner obeys its old form of command, "##[…]", anywhere in a line of the log.

@@ -1,5 +1,6 @@
 """The operator's settings, from the environment and from `.env`."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bot.errors import UserError
 
 ENV_FILE = Path(".env")
+_NO_ENV_FILE = "ARK_NO_ENV_FILE"
 
 GITHUB_DOWNLOAD_HOSTS = (
     "github.com",
@@ -63,9 +65,14 @@ class Settings(BaseSettings):
         return self.github_api_url.replace("://api.", "://", 1)
 
 
+def ignore_env_file() -> None:
+    """From now on, in this process and in those that it starts."""
+    os.environ[_NO_ENV_FILE] = "1"
+
+
 def load_settings(**overrides: Any) -> Settings:
     try:
-        return Settings(**overrides)
+        return Settings(_env_file=None if _NO_ENV_FILE in os.environ else ENV_FILE, **overrides)
     except ValidationError as error:
         # Pydantic's own message repeats the value, which may be a secret.
         problems = (f"ARK_{str(p['loc'][0]).upper()}: {p['msg']}" for p in error.errors())

@@ -30,7 +30,7 @@ def runner(github, repo, tmp_path):
             (linked / name).symlink_to(installed.locate_file(name))
     python = tmp_path / "python"
     python.write_text(
-        '#!/bin/sh\ncase "$*" in *"-m pip install"*)\n'
+        '#!/bin/sh\ncase "$*" in *uv==*) exit;; *"-m pip install"*)\n'
         f'  mkdir -p "$RUNNER_TEMP/ark" && exec cp -a "{linked}" "$RUNNER_TEMP/ark/packages"\n'
         f'esac\nexec "{sys.executable}" -S "$@"\n'
     )
@@ -43,6 +43,7 @@ def test_a_run_by_hand_fills_the_caches_and_an_issue_uses_them(github, repo, run
     repo.close(old, at=ago(days=8))
     for planted in ("bot.py", "json.py", "typer.py"):
         (runner.checkout / planted).write_text("raise SystemExit('imported from the checkout')")
+    (runner.checkout / ".env").write_text("ARK_WEIGHTS_PATH=missing.npz")
     by_hand = runner.run("workflow_dispatch", {"inputs": {"dry-run": "false"}})
     assert not by_hand.failed, by_hand.log
     assert "install" in by_hand.started
@@ -58,7 +59,7 @@ def test_a_run_by_hand_fills_the_caches_and_an_issue_uses_them(github, repo, run
     assert len(reviewer.requests) >= 1
     assert f"#{old}" in posts(repo, number)[0]
     assert "Diagnosis on" in job.summary
-    assert len(list(runner.checkout.iterdir())) == 3
+    assert len(list(runner.checkout.iterdir())) == 4
 
 
 def test_an_event_with_nothing_to_do_installs_nothing(github, repo, runner):
