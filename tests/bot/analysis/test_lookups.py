@@ -152,3 +152,16 @@ def test_no_release_is_called_the_first_if_earlier_ones_are_out_of_sight(repo, l
     for minor in range(100):
         repo.release(f"v2.{minor}.0", at=day(11))
     assert look("", fix).related[0].release is None
+
+
+@pytest.mark.parametrize("path", ["/commits", "/trees/.*", "/code", "/pulls/.*", "/compare/.*"])
+def test_an_answer_of_another_shape_only_costs_its_link(github, look, fix, path):
+    fault = github.faults.fail("GET", path, status=200)
+    found = look(TRACE, fix)
+    assert fault.reached.is_set()
+    assert len(found.code) + bool(found.related[0].release) < 3
+
+
+def test_a_release_need_not_say_that_it_is_no_draft(repo, look, fix):
+    del repo.releases["v1.5.0"]["draft"]
+    assert look("", fix).related[0].release.tag == "v1.5.0"
