@@ -1,7 +1,7 @@
 """From `ark.yml` files to one configuration, or to what is wrong with them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +51,7 @@ def combine(*files: ConfigFile) -> Config:
     merged: dict[str, Any] = {}
     defined: list[str] = []
     mentionable: list[str] = []
+    combined = Config()
     for file in files:
         document = _read(file.data)
         ids = patterns if isinstance(patterns := document.values.get("patterns"), dict) else ()
@@ -61,7 +62,9 @@ def combine(*files: ConfigFile) -> Config:
         unused = {"patterns"} if file.confidential else None
         for key, value in config.model_dump(exclude_unset=True, exclude=unused).items():
             merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
-    return Config.model_validate(merged)
+        # Two files that are each within a limit can pass it together.
+        combined = _validate(file, replace(document, values=merged), {})
+    return combined
 
 
 def load_config(path: Path | None) -> Config:

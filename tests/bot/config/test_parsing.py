@@ -78,3 +78,12 @@ def test_a_mistake_in_a_teams_pattern(written, typed, line, message):
 def test_the_published_schema_is_the_models():
     published = Path(__file__).parents[3] / "docs" / "ark.schema.json"
     assert json.loads(ark("config", "schema").stdout) == json.loads(published.read_bytes())
+
+
+def test_a_limit_that_two_files_pass_together_is_a_mistake_in_the_second():
+    def signatures(name):
+        lines = "".join(f"  {name} error {n}: stale-lock\n" for n in range(150))
+        return ConfigFile(name, f"signatures:\n{lines}".encode())
+
+    with pytest.raises(ConfigError, match="own, line 1: signatures: at most 200"):
+        combine(signatures("owner"), signatures("own"))
