@@ -75,6 +75,10 @@ def render_config_problems(
     return str(say("config.title", path=Markup(path))), body
 
 
+def render_config_mended(language: Language) -> str:
+    return Wording(language)("config.mended")
+
+
 def _command(name: str) -> str:
     return f"/ark {name}"
 

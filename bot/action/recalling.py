@@ -184,7 +184,7 @@ class RecallingCommands(Commands):
     ) -> None:
         issue, given_at = conversation.issue, comment.created_at or datetime.now(UTC)
         # A verdict is never counted. From the reporter, the same words are an answer.
-        free = set() if comment.user.login == issue.user.login else {"confirm", "dismiss", "set"}
+        free = set() if comment.user.is_same(issue.user) else {"confirm", "dismiss", "set"}
         for one in conversation.comments:
             is_earlier = one.id < comment.id and (one.created_at or given_at) > given_at - HOUR
             is_theirs = is_earlier and one.user == comment.user

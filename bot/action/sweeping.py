@@ -8,7 +8,7 @@ from bot.config.repository import Config
 from bot.github import errors, markers
 from bot.github.commands import parse_commands
 from bot.github.connection import PAGE_SIZE
-from bot.github.models import Comment, Issue
+from bot.github.models import Issue
 from bot.github.repository import IssuePage, Repository
 from bot.handlers.digests import due_weeks
 from bot.handlers.history import RESERVED_QUOTA
@@ -97,15 +97,10 @@ def catch_up_on_thread(job: Job, store: Store, repositories: Repositories) -> No
         names = {command.name for command in parse_commands(comment.body)}
         is_new = (comment.created_at or since) >= since
         has_record |= bool(names)
-        speaks |= is_new and not names and comment.user.login == issue.user.login
+        speaks |= is_new and not names and comment.user.is_same(issue.user)
         is_answered = comment.eyes or markers.reply_to(comment.id) in posts
         # A backlog is labelled over hours, which only sweeps can carry on.
-        if (
-            names
-            and is_new
-            and not _was_edited(comment)
-            and ("backlog" in names or not is_answered)
-        ):
+        if names and is_new and not comment.was_edited and ("backlog" in names or not is_answered):
             command = kinds.command(repository.place, issue.number, comment.id, issue.id)
             store.jobs.add(replace(command, id=f"command:{comment.id}"))
     if is_indexed(issue) and (speaks or has_record):
@@ -142,7 +137,3 @@ def leave_installation_alone(_job: Job) -> None:
 
 def _is_digest(issue: Issue) -> bool:
     return markers.is_digest(markers.marker_of(issue.body))
-
-
-def _was_edited(comment: Comment) -> bool:
-    return comment.updated_at != comment.created_at

@@ -65,7 +65,7 @@ def gather(
     own: list[Comment] = []
     others: list[Comment] = []
     for comment in _what_people_wrote(comments):
-        if comment.user.login == issue.user.login or comment.id in asking:
+        if comment.user.is_same(issue.user) or comment.id in asking:
             own.append(comment)
         elif whole_thread or comment.id < max(asking, default=0):
             others.append(comment)

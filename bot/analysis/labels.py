@@ -38,11 +38,9 @@ def change_labels(
 
 
 def in_doubt(
-    issue: Issue, wanted: Collection[str], hazard_labels: Iterable[str], memory: Memory
+    issue: Issue, wanted: Iterable[str], hazard_labels: Iterable[str], memory: Memory
 ) -> set[str]:
-    """The labels whose past matters and is not remembered. An untouched issue has no past."""
-    if issue.updated_at == issue.created_at and not issue.comment_count:
-        return set()
+    """The labels whose past matters and is not remembered."""
     return {
         name
         for name in (*wanted, *(name for name in hazard_labels if _carries(issue, name)))
@@ -61,10 +59,11 @@ def recall(
             if event.event == "unlabeled" and event.actor.login not in arks:
                 memory[name] = "removed-by-person"
                 break
-            if event.actor.login in arks:
-                # One that is gone without a person's event was ARK's doing, or a transfer's.
-                memory[name] = "added" if _carries(issue, name) else "changing"
-            else:
+            if event.actor.login in arks and _carries(issue, name):
+                memory[name] = "added"
+            elif event.event == "unlabeled":
+                memory[name] = "changing"
+            else:  # a person's own, or gone with no event, as when the label itself is deleted
                 memory.pop(name, None)
     return memory
 

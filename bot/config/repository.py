@@ -110,6 +110,10 @@ class Config(_Keys):
     def comments_unasked(self) -> bool:
         return self.mode == "comment" and self.max_comments_per_hour > 0
 
+    @property
+    def hazard_labels(self) -> set[str]:
+        return set(map(self.label_for, self.taxonomy))
+
     def label_for(self, pattern_id: str) -> str:
         family = self.taxonomy[pattern_id].family
         return self.labels.get(pattern_id) or self.labels.get(family) or f"hazard: {family}"

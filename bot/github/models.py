@@ -24,6 +24,10 @@ class User(Model):
     def is_bot(self) -> bool:
         return self.type == "Bot" or self.login.endswith("[bot]")
 
+    def is_same(self, other: "User") -> bool:
+        """Every deleted account is called "ghost", so no two of those are known to be one."""
+        return self.login == other.login != "ghost"
+
 
 # A deleted account comes as null.
 Author = Annotated[User, BeforeValidator(lambda user: user or {})]
@@ -84,6 +88,10 @@ class Comment(Model):
     eyes: int = Field(default=0, validation_alias=AliasPath("reactions", "eyes"))
     thumbs_up: int = Field(default=0, validation_alias=AliasPath("reactions", "+1"))
     thumbs_down: int = Field(default=0, validation_alias=AliasPath("reactions", "-1"))
+
+    @property
+    def was_edited(self) -> bool:
+        return bool(self.created_at and self.updated_at and self.updated_at > self.created_at)
 
 
 class IssueEvent(Model):

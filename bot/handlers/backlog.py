@@ -20,7 +20,7 @@ def label_backlog(
         case.number
         for case in reversed(store.cases.hazards(repository.id))
         if (case.kind, case.state) == ("issue", "open")
-        and case.patterns
+        and not repository.config.taxonomy.keys().isdisjoint(case.patterns)
         and case.verdict != "dismissed"
     ]
     threads = store.threads.get(repository.id, numbers)

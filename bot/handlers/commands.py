@@ -61,7 +61,7 @@ class Commands:
         parts = [request.hint]
         if request.help:
             parts.append(replies.render_help(language, repository.config.taxonomy))
-        is_reporter = comment.user.login == issue.user.login
+        is_reporter = comment.user.is_same(issue.user)
         if is_indexed(issue) and (request.is_about_the_issue or is_reporter):
             occasion = _occasion(request, is_reporter)
             plan = self._planner.plan(repository, conversation, occasion, {comment.id: request})
@@ -89,7 +89,7 @@ class Commands:
             commands,
             language,
             repository.config.taxonomy,
-            is_reporter=comment.user.login == issue.user.login,
+            is_reporter=comment.user.is_same(issue.user),
             may_triage=partial(repository.may_triage, comment.user.login),
         )
         if not is_indexed(issue) and request.is_about_the_issue:
@@ -145,7 +145,8 @@ def _react(
     """Returns a failure that is worth another try later."""
     try:
         if request.understood or request.hint:
-            with suppress(errors.NotFound, errors.Invalid, errors.Archived):
+            # Whoever has blocked the App cannot be reacted to.
+            with suppress(errors.NotFound, errors.Invalid, errors.Forbidden):
                 repository.github.react(comment.id, "eyes" if request.understood else "confused")
     except errors.Unavailable as error:
         if error.wait is not None:

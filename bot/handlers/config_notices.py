@@ -9,7 +9,7 @@ from bot.handlers.repositories import Repositories
 from bot.handlers.routing import Router
 from bot.store.jobs import Job
 from bot.store.store import Store
-from templates.replies import render_config_problems
+from templates.replies import render_config_mended, render_config_problems
 
 router = Router()
 
@@ -19,11 +19,14 @@ def update_notice(job: Job, store: Store, repositories: Repositories, poster: Po
     repository = repositories.of(job)
     known = store.repositories.get(repository.id)
     problems = (known and known.config_problems) or []
+    note = markers.Note(repository.id)
     with suppress(errors.Gone):  # the repository has its issues switched off
         notice = poster.find_issue(repository, markers.CONFIG)
         if not (known and problems):
-            if notice and notice.state == "open":
-                repository.github.edit_issue(notice.number, state="closed")
+            # So that a closed notice which still lists the problems is one that a person closed.
+            text = markers.marked(markers.CONFIG, render_config_mended(repository.language), note)
+            if notice and not same_text(notice.body, text):
+                repository.github.edit_issue(notice.number, body=text, state="closed")
             return
         title, body = render_config_problems(
             repository.language,
@@ -34,6 +37,6 @@ def update_notice(job: Job, store: Store, repositories: Repositories, poster: Po
         if notice is None:
             poster.open_issue(repository, markers.CONFIG, title, body)
             return
-        text = markers.marked(markers.CONFIG, body, markers.Note(repository.id))
-        if notice.state == "closed" or not same_text(notice.body, text):
+        text = markers.marked(markers.CONFIG, body, note)
+        if not same_text(notice.body, text):
             repository.github.edit_issue(notice.number, body=text, state="open")

@@ -49,11 +49,12 @@ def refresh_config(
 ) -> Config:
     """Remembers what it finds, and has the maintainers told when the problems change."""
     try:
-        current = _configured(known, fetch_files(github))
+        files = fetch_files(github)
     except errors.Suspended:
         raise
     except errors.Forbidden:
         return stored_config(known)  # the owner has not granted `contents`; `ark doctor` says so
+    current = _configured(known, files)
     before, config = stored_config(known), stored_config(current)
     if current.config_problems != known.config_problems:
         store.jobs.add(kinds.config_notice(place))
@@ -62,6 +63,13 @@ def refresh_config(
         store.repositories.update(known.id, watched_since=datetime.now(UTC))
     if withdrawn := before.patterns.keys() - config.patterns.keys():
         _unsay(store, place, withdrawn)
+    if texts := [
+        text
+        for key, one in before.patterns.items()
+        if key in withdrawn and _is_confidential(key, files)
+        for text in filter(None, (key, one.name, one.check, one.fix, one.link))
+    ]:
+        store.jobs.add(kinds.confidential(place, texts))
     if current != known:
         store.repositories.update(
             known.id,
@@ -79,15 +87,21 @@ def _configured(known: KnownRepository, files: list[ConfigFile]) -> KnownReposit
         named = [] if error.source == CONFIG_PATH else [error.source]
         problems = [[line, redact(message), *named] for line, message in error.problems]
         kept = known.config
-        if kept and any(file.confidential for file in files) and kept.get("patterns"):
-            kept = kept | {"patterns": {}}  # they may date from when this repository was private
+        if kept and "patterns" in kept:  # they may date from when this repository was private
+            public = (key for key in kept["patterns"] if not _is_confidential(key, files))
+            kept = kept | {"patterns": {key: kept["patterns"][key] for key in public}}
         return replace(known, config=kept, config_problems=problems)
     names = [file.name for file in files]
     return replace(known, config=chosen, config_files=names, config_problems=None)
 
 
+def _is_confidential(pattern_id: str, files: list[ConfigFile]) -> bool:
+    """By a plain search, which works in a file that is broken too."""
+    return any(file.confidential and pattern_id.encode() in file.data for file in files)
+
+
 def _unsay(store: Store, place: kinds.Place, patterns: Collection[str]) -> None:
-    """Comments stop showing a team's pattern that was removed, or that has become confidential."""
+    """Diagnoses stop showing a team's pattern that is no longer defined."""
     cases = store.cases.hazards(place.repository_id)
     numbers = [one.number for one in cases if set(patterns) & {*one.patterns, *one.possible}]
     spoken_on = store.threads.get(place.repository_id, numbers)

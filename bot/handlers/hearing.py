@@ -36,16 +36,17 @@ def unheard_requests(
         lasting = [command for command in commands if command.name in LASTING_COMMANDS]
         # A lone verdict gets a reply only if it is turned down, and that stands.
         is_lone_verdict = len(commands) == 1 and commands[0].name != "diagnose"
-        was_refused = is_lone_verdict and markers.reply_to(comment.id) in posted
-        if not lasting or was_refused or _was_slipped_in(comment, thread):
+        got_reply = markers.reply_to(comment.id) in posted
+        if not lasting or (is_lone_verdict and got_reply) or _was_slipped_in(comment, thread):
             continue
         try:
             requests[comment.id] = interpret(
                 lasting,
                 "en",
                 repository.config.taxonomy,
-                is_reporter=comment.user.login == issue.user.login,
+                is_reporter=comment.user.is_same(issue.user),
                 may_triage=partial(repository.may_triage, comment.user.login),
+                was_accepted=bool(comment.eyes) and not got_reply,
             )
         except (errors.Unavailable, errors.Forbidden) as error:
             # Going on could undo a dismissal. But one comment must not hold up a first diagnosis,
@@ -61,8 +62,7 @@ def unheard_requests(
 
 def _was_slipped_in(comment: Comment, thread: Thread) -> bool:
     """An edit gives no command. Where ARK was not watching, it cannot tell, and trusts the text."""
-    was_edited = comment.updated_at != comment.created_at
-    return was_edited and thread.text_hash is not None and not comment.eyes
+    return comment.was_edited and thread.text_hash is not None and not comment.eyes
 
 
 def hear(
@@ -77,7 +77,8 @@ def hear(
         if request.answer and note and comment_id > (answer.comment_id if answer else 0):
             was_shown = note.answered_in >= comment_id
             patterns = note.answered if was_shown else note.about
-            answer = Ruling(request.answer, patterns, comment_id) if patterns else answer
+            if patterns or was_shown:
+                answer = Ruling(request.answer, patterns, comment_id)
     return replace(
         thread,
         asking_comments=tuple(sorted(asking)[-MAX_ASKING_COMMENTS:]),

@@ -36,7 +36,7 @@ def on_comment(event: CommentEvent, timing: Timing) -> Job | None:
     created, has_command = event.action == "created", may_hold_command(event.comment.body)
     if not event.is_by_a_person_on_an_issue or (created and has_command):
         return None
-    by_reporter = event.comment.user.login == event.issue.user.login
+    by_reporter = event.comment.user.is_same(event.issue.user)
     if by_reporter or has_command:  # ARK has read that comment, or should
         reach: kinds.Reach = "speak" if by_reporter and event.action != "deleted" else "refresh"
         return kinds.after(0 if created else timing.edit_pause, _job(event, reach))

@@ -36,6 +36,7 @@ class Plan:
     reported: Assessment  # without the bystanders
     case: Case  # of that, for the index
     labelled: tuple[str, ...]  # the patterns that are likely in both
+    may_lack_a_verdict: bool  # GitHub did not say whether a command's author may give one
 
     @property
     def writes(self) -> Writes:
@@ -106,7 +107,7 @@ class Planner:
         shown = examination.diagnosis.patterns("likely")
         labelled = tuple(one for one in own.diagnosis.patterns("likely") if one in shown)
 
-        thread = self._recall(repository, issue, labelled, thread, existing, requests)
+        thread = self._recall(repository, conversation, labelled, thread, existing, requests)
         situation = replace(
             situation,
             ruling=ruling,
@@ -126,6 +127,7 @@ class Planner:
             reported,
             case,
             labelled,
+            any(one.unchecked for one in requests.values()) and occasion in ("speak", "refresh"),
         )
 
     def _said_without_a_note(
@@ -140,18 +142,18 @@ class Planner:
     def _recall(
         self,
         repository: ConfiguredRepository,
-        issue: Issue,
+        conversation: Conversation,
         labelled: Collection[str],
         thread: Thread,
         existing: Comment | None,
         requests: Requests,
     ) -> Thread:
         """Adds what people undid while the database was not there: labels, and the diagnosis."""
-        label_for = repository.config.label_for
-        wanted = [label_for(pattern) for pattern in labelled]
-        doubts = labels.in_doubt(
-            issue, wanted, map(label_for, repository.config.taxonomy), thread.labels
-        )
+        issue, config = conversation.issue, repository.config
+        wanted, hazard_labels = map(config.label_for, labelled), config.hazard_labels
+        is_untouched = issue.created_at and issue.updated_at == issue.created_at
+        has_a_past = conversation.comments or not is_untouched
+        doubts = labels.in_doubt(issue, wanted, hazard_labels, thread.labels) if has_a_past else ()
         events = read_events(repository, issue) if doubts else []
         logins = {*repository.logins, *([existing.user.login] if existing else [])}
         # A diagnosis comes before its label, and in answer to a request. Where it is missing
@@ -160,7 +162,7 @@ class Planner:
             thread.diagnosis_deleted
             or self._poster.was_posted(repository, issue.number, markers.DIAGNOSIS)
             or any(request.diagnose for request in requests.values())
-            or _has_labelled(events, logins, doubts - thread.labels.keys())
+            or _has_labelled(events, logins, hazard_labels - thread.labels.keys())
         )
         return replace(
             thread,

@@ -45,15 +45,19 @@ def interpret(
     *,
     is_reporter: bool,
     may_triage: Callable[[], bool],
+    was_accepted: bool = False,
 ) -> Request:
-    """`may_triage` costs a call, so it is asked only where it matters."""
+    """`may_triage` costs a call, so it is asked only where it matters.
+
+    A comment that `was_accepted` in its day may name a pattern that has since been removed.
+    """
     request = Request()
     for command in commands:
         name, hint = command.name, None
         if name not in COMMANDS:
             hint = replies.render_unknown_command(language, _closest(name, COMMANDS))
         elif name == "help" or (is_reporter and name in FOR_THE_REPORTER_TOO) or may_triage():
-            hint = _add(request, command, language, taxonomy)
+            hint = _add(request, command, language, taxonomy, was_accepted)
         elif is_reporter and name in VERDICTS:
             request.answer = VERDICTS[name]
         else:
@@ -64,7 +68,11 @@ def interpret(
 
 
 def _add(
-    request: Request, command: Command, language: Language, taxonomy: Mapping[str, Pattern]
+    request: Request,
+    command: Command,
+    language: Language,
+    taxonomy: Mapping[str, Pattern],
+    was_accepted: bool,
 ) -> str | None:
     """Returns a hint if the command's arguments are wrong."""
     match command.name:
@@ -74,7 +82,7 @@ def _add(
             request.verdict, request.patterns = "dismissed", ()
         case "set":
             unknown = [word for word in command.arguments if word not in taxonomy]
-            if unknown or not command.arguments:
+            if (unknown and not was_accepted) or not command.arguments:
                 guess = _closest("-".join(unknown[:2]), taxonomy) if unknown else None
                 return replies.render_unknown_pattern(language, guess, taxonomy)
             request.verdict = "confirmed"

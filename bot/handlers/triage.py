@@ -62,7 +62,7 @@ class Triage:
         """Returns the diagnosis, if there is one."""
         issue, comment = plan.situation.issue, plan.existing
         self._save_what_was_heard(repository, plan)
-        if self._lost_with_a_log(repository, plan):
+        if (comment and plan.may_lack_a_verdict) or self._lost_with_a_log(repository, plan):
             return comment
         for finding in plan.examination.diagnosis.findings:
             metrics.FINDINGS.labels(finding.pattern, finding.level).inc()
@@ -125,7 +125,8 @@ class Triage:
         note = markers.Note(
             on=issue.id, about=foremost(diagnosis) if kind in ("unasked", "answer") else ()
         )
-        if answer and (answered := tuple(one.pattern for one in diagnosis.findings if one.answer)):
+        if answer:  # also where its finding has gone, or it would be taken for the next one's
+            answered = tuple(one for one in answer.patterns if one in repository.config.taxonomy)
             note = replace(note, answered=answered, answered_in=answer.comment_id)
         withdraws = kind in ("retraction", "dismissal")
         body = comment_text(

@@ -102,7 +102,7 @@ class Sync:
     ) -> Iterator[Job]:
         """Triage for verdicts that the database lacks, sought only where they change a count."""
         discussed = {
-            one.number: one for one in issues if one.comment_count and not one.pull_request
+            one.number: one for one in issues if one.comment_count != 0 and not one.pull_request
         }
         threads = self._store.threads.get(place.repository_id, discussed)
         hazard_labels = {config.label_for(pattern).casefold() for pattern in config.taxonomy}

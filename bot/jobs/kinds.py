@@ -111,6 +111,12 @@ def citations(place: Place, *, forget: bool = True) -> Job:
     return _on_repository("citations", lane, ISSUES, place, {"forget": forget})
 
 
+def confidential(place: Place, texts: list[str]) -> Job:
+    """Takes back these texts of a private configuration."""
+    lane = f"citations:{place.repository_id}"
+    return _on_repository("confidential", lane, ISSUES, place, {"texts": texts})
+
+
 def installation(
     installation_id: int,
     *,

@@ -19,7 +19,7 @@ from bot.store.threads import ThreadStore
 from bot.store.verdicts import VerdictStore
 from classifiers.values import LabelState
 
-FOLLOWS_THE_ISSUE = (tables.threads, tables.verdicts)
+FOLLOWS_THE_ISSUE = (tables.threads, tables.verdicts, tables.posts)
 
 
 class Store:
@@ -38,7 +38,7 @@ class Store:
         self.verdicts = VerdictStore(database)
 
     def move_issue(self, old: tuple[int, int], new: tuple[int, int]) -> None:
-        """Hands verdict and thread over to a transferred issue. Each is (repository id, number)."""
+        """Hands what ARK remembers over to a transferred issue. Each is (repository id, number)."""
         with self.database.engine.begin() as connection:
             for table in FOLLOWS_THE_ISSUE:
                 if connection.execute(table.select().where(_about(table, *old))).first():
@@ -56,7 +56,7 @@ class Store:
     def purge_issue(self, repository_id: int, number: int) -> None:
         self.cases.remove(repository_id, number)
         with self.database.engine.begin() as connection:
-            for table in (*FOLLOWS_THE_ISSUE, tables.commands, tables.posts, tables.reviews):
+            for table in (*FOLLOWS_THE_ISSUE, tables.commands, tables.reviews):
                 connection.execute(delete(table).where(_about(table, repository_id, number)))
         self.database.erase_deleted()
 

@@ -19,3 +19,11 @@ ORPHANED_STATUS = (
 HARMLESS = ("Typo on the pricing page", "The second paragraph spells 'receive' with ie.")
 BARE = ("No notifications since this morning", "")
 TELLING_LOG = (EXAMPLES / "no-notifications.log").read_bytes()
+TEAM_PATTERN = """
+patterns:
+  shard-drift:
+    name: shard drift
+    family: retry-storm
+    signatures: ["E7731: shard map is behind"]
+    check: Ask the quartermaster.
+"""

@@ -1,8 +1,9 @@
+import re
 import time
 
 import pytest
 
-from tests.app.reports import HARMLESS, ORPHANED_STATUS, STALE_LOCK
+from tests.app.reports import HARMLESS, ORPHANED_STATUS, STALE_LOCK, TEAM_PATTERN
 
 
 def outcome(github, repo, number):
@@ -112,16 +113,6 @@ def test_a_first_file_that_is_broken_means_nothing_unasked(github, repo, ark, pa
     assert outcome(github, repo, number) == (0, ["hazard: state-lifecycle"])
 
 
-TEAM_PATTERN = """
-patterns:
-  shard-drift:
-    name: shard drift
-    family: retry-storm
-    signatures: ["E7731: shard map is behind"]
-    check: Ask the quartermaster.
-"""
-
-
 def test_the_owners_file_gives_defaults_and_is_named_when_broken(github, repo, ark):
     owners = github.add_repository("acme/.github", None, config="mode: label\nlanguage: zh")
     repo.config = "labels: {stale-lock: locks}"
@@ -167,12 +158,40 @@ def test_a_teams_pattern_can_be_set_and_its_verdict_outlives_it(github, repo, ar
 
 def test_a_private_pattern_leaves_the_comments_of_a_repository_made_public(github, repo, ark):
     github.add_repository("acme/.github", private=True, config=TEAM_PATTERN)
-    repo.private = True
-    number = github.open_issue(repo, "Writes fail", "It says E7731: shard map is behind")
+    repo.private, error = True, "It says E7731: shard map is behind"
+    reported, locked = (github.open_issue(repo, "Writes fail", error) for _ in range(2))
+    asked = github.open_issue(repo, *HARMLESS)
+    repo.add_comment(asked, error, author="bystander")
+    github.comment(repo, asked, "/ark diagnose\n/ark help")
     ark.settle()
-    [diagnosis] = github.ark_comments(repo, number)
-    assert "quartermaster" in diagnosis["body"]
+    posts = [post for n in (reported, locked, asked) for post in github.ark_comments(repo, n)]
+    assert ["shard-drift" in post["body"] for post in posts] == [True] * 4
+    repo.update(locked, locked=True)
     github.change_repository(repo, "publicized")
     ark.settle()
-    assert "quartermaster" not in diagnosis["body"]
-    assert "shard-drift" not in diagnosis["body"]
+    assert re.findall("quartermaster|shard.drift", "".join(post["body"] for post in posts)) == []
+    assert "no known hazard" in posts[2]["body"].lower()
+
+
+def test_a_typo_withdraws_no_public_pattern_beside_a_private_file(github, repo, ark):
+    github.add_repository("acme/.github", private=True, config="language: en")
+    for repo.config in (TEAM_PATTERN, f"{TEAM_PATTERN}mode: lable"):
+        github.open_issue(repo, "Writes fail", "It says E7731: shard map is behind")
+        ark.settle()
+    assert [outcome(github, repo, n) for n in (1, 2)] == [(1, ["hazard: retry-storm"])] * 2
+
+
+def test_a_notice_that_a_person_closed_stays_closed(github, repo, ark, start_ark, tmp_path):
+    repo.config = "mode: lable"
+    github.open_issue(repo, *HARMLESS)
+    ark.settle()
+    [notice] = github.ark_issues(repo)
+    repo.close(notice["number"])
+    ark.kill()
+    ark = start_ark(f"sqlite:///{tmp_path / 'empty.db'}")
+    seen = []
+    for repo.config in ("mode: lable", "mode: label", "mode: lable"):
+        github.open_issue(repo, *HARMLESS)
+        ark.settle()
+        seen.append((notice["state"], "lable" in notice["body"]))
+    assert seen == [("closed", True), ("closed", False), ("open", True)]

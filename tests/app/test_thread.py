@@ -8,7 +8,7 @@ import pytest
 
 from bot.github.markers import DIAGNOSIS, Note, marked
 from bot.store.store import Store
-from tests.app.reports import BARE, HARMLESS, ORPHANED_STATUS, STALE_LOCK, TELLING_LOG
+from tests.app.reports import BARE, HARMLESS, ORPHANED_STATUS, STALE_LOCK, TEAM_PATTERN, TELLING_LOG
 from tests.ark_process import eventually
 from tests.classifiers.related.examples import ERROR
 
@@ -92,6 +92,93 @@ def test_a_verdict_is_not_lost_with_a_failed_permission_check(
         github.edit_issue(repo, number)
         ark.settle()
         assert ("dismissed" in bodies(github, repo, number)[0]) == is_dismissed
+
+
+def test_a_refused_permission_check_undoes_no_dismissal(github, repo, ark, with_empty_database):
+    number = github.open_issue(repo, *STALE_LOCK, at=YESTERDAY)
+    ark.settle()
+    github.comment(repo, number, "/ark dismiss", author="maintainer")
+    ark.settle()
+    github.faults.fail("GET", "/permission", status=403, times=float("inf"))
+    ark = with_empty_database(ark)
+    github.comment(repo, number, "Any news?")
+    ark.settle()
+    assert "dismissed" in bodies(github, repo, number)[0]
+    assert repo.labels(number) == []
+
+
+def test_a_verdict_and_an_answer_are_not_handed_on_to_another_finding(
+    github, repo, ark, with_empty_database
+):
+    repo.config = TEAM_PATTERN
+    judged, answered = (github.open_issue(repo, *STALE_LOCK, at=YESTERDAY) for _ in range(2))
+    ark.settle()
+    github.comment(repo, judged, "/ark set shard-drift", author="maintainer")
+    github.comment(repo, answered, "/ark dismiss")
+    ark.settle()
+    github.edit_issue(repo, answered, title=ORPHANED_STATUS[0], body=ORPHANED_STATUS[1])
+    ark.settle()
+    repo.config = None
+    ark = with_empty_database(ark)
+    for number in (judged, answered):
+        github.comment(repo, number, "Any news?")
+    ark.settle()
+    assert "stale lock" not in bodies(github, repo, judged)[0].lower()
+    assert (repo.labels(judged), repo.labels(answered)) == ([], [LABEL])
+
+
+def test_the_past_is_found_where_github_gives_no_times_or_counts(github, repo, ark):
+    dismissed = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    unlabelled = repo.add_issue(*STALE_LOCK)
+    repo.set_labels(unlabelled, [LABEL], by=github.login)
+    repo.set_labels(unlabelled, [])
+    for field in ("created_at", "updated_at", "comments"):
+        del repo.issues[unlabelled][field]
+    github.deliver("issues", github.payload(repo, "edited", unlabelled))
+    ark.settle()
+    del repo.add_comment(dismissed, "/ark dismiss", author="maintainer")["updated_at"]
+    github.edit_issue(repo, dismissed)
+    ark.settle()
+    assert repo.labels(dismissed) == repo.labels(unlabelled) == []
+
+
+def test_a_label_that_went_with_no_event_stays_away(github, repo, ark):
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    github.edit_issue(repo, number, labels=[])
+    ark.settle()
+    assert repo.labels(number) == []
+
+
+def test_two_deleted_accounts_are_not_one_reporter(github, repo, ark):
+    number = repo.add_issue(*BARE, author="ghost")
+    repo.add_comment(number, "\n\n".join(STALE_LOCK), author="ghost")
+    github.edit_issue(repo, number)
+    ark.settle()
+    assert github.writes() == []
+
+
+def test_a_verdict_needs_no_right_to_react(github, repo, ark):
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    github.faults.fail("POST", "/reactions", status=403, message="Blocked")
+    github.comment(repo, number, "/ark dismiss", author="maintainer")
+    ark.settle()
+    assert (repo.labels(number), len(github.calls_to("POST", "/reactions"))) == ([], 1)
+
+
+def test_a_deleted_diagnosis_stays_deleted_after_a_transfer(github, repo, start_ark):
+    target = github.add_repository("acme/sdk")
+    ark = start_ark(edit_pause=600)
+    number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
+    github.delete_comment(repo, github.ark_comments(repo, number)[0]["id"])
+    moved = github.transfer_issue(repo, number, target)
+    ark.settle()
+    github.comment(target, moved, "Any news?")
+    ark.settle()
+    assert bodies(github, target, moved) == []
 
 
 def test_a_new_issue_costs_no_call_about_its_past(github, repo, ark):
