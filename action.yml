@@ -43,7 +43,7 @@ runs:
         key: ark-packages-${{ runner.os }}-${{ runner.arch }}-${{ steps.gate.outputs.packages }}
 
     - id: install
-      name: Install what ARK imports
+      name: Install ARK and what it imports
       if: steps.gate.outputs.work == 'true' && steps.packages.outputs.cache-hit != 'true'
       shell: bash
       env:
@@ -56,6 +56,7 @@ runs:
         # uv is several times quicker, but knows nothing of a mirror that only pip is set to.
         "$RUNNER_TEMP/ark/uv/bin/uv" pip install --no-config --no-cache --python "$PYTHON" \
           "${how[@]}" "${what[@]}" || "${pip[@]}" "${how[@]}" "${what[@]}"
+        cp -R "$GITHUB_ACTION_PATH"/{bot,classifiers,templates} "$RUNNER_TEMP/ark/packages"
 
     # Entries cannot be replaced, so each has a key of its own, and the newest is restored.
     - id: index
@@ -73,7 +74,7 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-        PYTHONPATH: ${{ github.action_path }}:${{ runner.temp }}/ark/packages
+        PYTHONPATH: ${{ runner.temp }}/ark/packages
         GITHUB_TOKEN: ${{ github.token }}
         ARK_DATABASE_URL: sqlite:///${{ runner.temp }}/ark/ark.db
         ARK_DRY_RUN: ${{ inputs.dry-run }}

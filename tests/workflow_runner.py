@@ -63,7 +63,6 @@ class Runner:
         defaults = {name: one["default"] for name, one in ACTION["inputs"].items()}
         context = {f"inputs.{name}": value for name, value in (defaults | inputs).items()} | {
             "github.token": env.pop("GITHUB_TOKEN"),
-            "github.action_path": str(self.action_path),
             "github.run_id": str(self._runs),
             "github.run_attempt": "1",
             "runner.temp": str(temp),

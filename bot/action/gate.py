@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 SWEEPS = ("schedule", "workflow_dispatch")
-REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+PACKAGES = ("bot", "classifiers", "templates")
 
 _COMMAND_LINE = re.compile(r"^[ \t]*/ark(?!\S)", re.IGNORECASE | re.MULTILINE)
 
@@ -41,13 +41,23 @@ def _is_bot(user: dict[str, str] | None) -> bool:
     return (user or {}).get("type") == "Bot" or _login(user).endswith("[bot]")
 
 
+def _version() -> str:
+    """Of all that gets installed. A branch's name would stay the same when its code changes."""
+    digest = hashlib.sha256(sys.version.encode())
+    for package in PACKAGES:
+        for file in sorted((Path(__file__).parents[2] / package).rglob("*")):
+            if file.is_file() and file.suffix != ".pyc":
+                digest.update(file.name.encode() + file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
 def main() -> None:
     payload = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     work = has_work(os.environ["GITHUB_EVENT_NAME"], payload)
     print(f"work={str(work).lower()}")
-    installed = hashlib.sha256(REQUIREMENTS.read_bytes() + sys.version.encode())
-    print(f"packages={installed.hexdigest()[:16]}")
-    if not work and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+    if work:
+        print(f"packages={_version()}")
+    elif summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         Path(summary).write_text("## ARK\n\nNothing to do.\n", encoding="utf-8")
 
 

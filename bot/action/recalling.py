@@ -3,6 +3,7 @@
 Only a sweep's database is saved, so every run knows nothing of the events since the last sweep.
 """
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -21,10 +22,10 @@ from bot.github.models import Comment, Issue
 from bot.handlers.commands import Commands
 from bot.handlers.hearing import Requests
 from bot.handlers.planning import Plan, Planner
-from bot.handlers.posting import WORKFLOWS, Conversation, Poster, read_conversation
+from bot.handlers.posting import WORKFLOWS, Conversation, Poster
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.triage import Triage, hourly_cap
-from bot.index.indexing import Indexer, is_indexed
+from bot.index.indexing import Indexer
 from bot.index.syncing import OVERLAP
 from bot.store.jobs import Job
 from bot.store.store import Store
@@ -36,7 +37,8 @@ CALLS_FOR_A_NEW_ISSUE = 15
 CALLS_BESIDE_LOOKUPS = 7
 MAX_TOPPED_UP = 30
 MAX_RECENT = 1000
-MAX_THREADS_READ = 20
+
+_ISSUE_NUMBER = re.compile(r"/issues/(\d+)#")
 
 
 class Recent:
@@ -146,34 +148,27 @@ class RecallingTriage(Triage):
             # As after a deletion: no second diagnosis unless somebody asks.
             plan = replace(plan, situation=replace(plan.situation, comment="deleted"))
         if plan.writes.volunteered and not self._has_counted:
-            for number, at in self._unasked_writes(repository, plan):
+            for number, at in self._unasked_writes(repository, plan).items():
                 self._store.threads.note_unasked_write(repository.id, number, at)
             self._has_counted = True
         return super().carry_out(repository, plan)
 
-    def _unasked_writes(
-        self, repository: ConfiguredRepository, plan: Plan
-    ) -> Iterator[tuple[int, datetime]]:
-        """Where GitHub does not say when a label was added, it counts as new."""
+    def _unasked_writes(self, repository: ConfiguredRepository, plan: Plan) -> dict[int, datetime]:
+        """GitHub lists no label's age, so one counts as new if nothing else explains the change."""
         config, now = repository.config, datetime.now(UTC)
+        # Diagnoses are counted in one listing. Only labels alone are worth more pages of issues.
+        labels_alone = not config.comments_unasked or plan.situation.occasion == "label"
+        recent = self._recent.since(repository, now - HOUR)
+        changed = list(islice(recent, None if labels_alone else PAGE_SIZE))
         names = {config.label_for(pattern).casefold() for pattern in config.taxonomy}
-        changed = [
-            issue
-            for issue in self._recent.since(repository, now - HOUR)
-            if is_indexed(issue) and not issue.pull_request and issue.number != plan.case.number
-        ]
-        # Too few to reach even the backlog's share, which is the usual case and costs no call.
-        is_far_below = len(changed) < hourly_cap(config, for_backlog=True)
-        reads = 0 if is_far_below else MAX_THREADS_READ
-        for issue in changed:
-            is_labelled = any(name.casefold() in names for name in issue.label_names)
-            is_new = bool(issue.created_at and issue.created_at > now - HOUR)
-            at = (issue.updated_at or now) if is_labelled else None
-            if reads and issue.comment_count != 0 and not (is_labelled and is_new):
-                reads -= 1
-                at = _diagnosed_at(repository, issue) or at
-            if at:
-                yield issue.number, at
+        labelled = [one for one in changed if names & set(map(str.casefold, one.label_names))]
+        writes = {one.number: one.updated_at or now for one in labelled}
+        # With fewer, even the backlog's share is out of reach. That is the usual case.
+        if len(changed) >= min(hourly_cap(config, for_backlog=True), PAGE_SIZE):
+            old = {one.number for one in labelled if (one.created_at or now) < now - HOUR}
+            discussed, diagnosed = _comments_since(repository, now - HOUR)
+            writes = {n: at for n, at in writes.items() if n not in old & discussed} | diagnosed
+        return writes
 
 
 class RecallingCommands(Commands):
@@ -200,8 +195,18 @@ def _may_be_an_apps(comment: Comment) -> bool:
     return by_an_app and is_marked and markers.note_of(comment.body) is None
 
 
-def _diagnosed_at(repository: ConfiguredRepository, issue: Issue) -> datetime | None:
-    with suppress(errors.NotFound, errors.Moved):
-        for comment in read_conversation(repository, issue).of_ark(repository, markers.DIAGNOSIS):
-            return comment.created_at
-    return None
+def _comments_since(
+    repository: ConfiguredRepository, moment: datetime
+) -> tuple[set[int], dict[int, datetime]]:
+    """The issues that were commented on, and when those were diagnosed that ARK came to anew."""
+    discussed, diagnosed = set(), {}
+    with suppress(errors.NotFound, errors.Invalid):
+        for comment in islice(repository.github.comments_since(moment), MAX_RECENT):
+            if found := _ISSUE_NUMBER.search(comment.html_url):
+                discussed.add(number := int(found[1]))
+                is_arks = (
+                    comment.user.is_bot and markers.marker_of(comment.body) == markers.DIAGNOSIS
+                )
+                if is_arks and comment.created_at and comment.created_at > moment:
+                    diagnosed[number] = comment.created_at
+    return discussed, diagnosed

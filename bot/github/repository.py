@@ -115,6 +115,11 @@ class Repository:
         comments = self.api.each(Comment, f"{self.path}/issues/{number}/comments")
         return list(islice(comments, MAX_COMMENTS))
 
+    def comments_since(self, moment: datetime) -> Iterator[Comment]:
+        """Those that were written or edited since then, on any issue."""
+        since = f"{moment:%Y-%m-%dT%H:%M:%SZ}"
+        return self.api.each(Comment, f"{self.path}/issues/comments", since=since)
+
     def comment(self, comment_id: int) -> Comment:
         return Comment.model_validate(self.get(f"issues/comments/{comment_id}"))
 

@@ -311,6 +311,13 @@ async def create_comment(request):
     return web.json_response(comment, status=201)
 
 
+@routes.get(REPO + "/issues/comments")
+async def list_all_comments(request):
+    comments = (one for thread in list(repo_of(request).comments.values()) for one in thread)
+    changed = [one for one in comments if one["updated_at"] >= request.query.get("since", "")]
+    return paged(request, sorted(changed, key=lambda one: one["id"]))
+
+
 @routes.get(COMMENT)
 async def get_comment(request):
     return web.json_response(comment_of(request)[1])

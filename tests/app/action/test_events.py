@@ -4,6 +4,7 @@ import pytest
 
 from tests.app.action.conftest import WORKFLOWS, ago, posts
 from tests.app.reports import HARMLESS, ORPHANED_STATUS, STALE_LOCK
+from tests.fake_github.state import timestamp
 from tests.scripted_reviewer import ScriptedReviewer
 from tests.workflow_runner import WORKFLOW
 
@@ -105,7 +106,8 @@ def test_the_hourly_cap_holds_across_runs(repo, action, mode):
 
     action.lose_cache()
     for number in numbers[:2]:
-        repo.update(number, ago(hours=2))
+        for post in (repo.issues[number], *repo.comments[number]):
+            post["created_at"] = post["updated_at"] = timestamp(ago(hours=2))
     action.sweep()
     assert repo.labels(numbers[2]) == [LABEL]
 
@@ -114,7 +116,18 @@ def test_talk_on_an_old_diagnosis_uses_none_of_the_cap(repo, action):
     repo.config = "max_comments_per_hour: 1"
     old = action.open(ORPHANED_STATUS)
     repo.issues[old]["created_at"] = repo.comments[old][0]["created_at"] = "2020-01-01T00:00:00Z"
+    repo.add_comment(old, "Same here", author="stranger")
     assert len(posts(repo, action.open(STALE_LOCK))) == 1
+
+
+def test_a_flood_of_other_issues_hides_no_diagnosis_from_the_cap(github, repo, action):
+    repo.config = "max_comments_per_hour: 1"
+    repo.update(action.open(STALE_LOCK), ago(minutes=1))
+    for _ in range(300):
+        repo.add_issue("A typo")
+    github.calls.clear()
+    assert posts(repo, action.open(ORPHANED_STATUS)) == []
+    assert len(github.calls) <= 15
 
 
 def test_one_person_gets_five_answers_an_hour(repo, action):

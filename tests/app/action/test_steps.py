@@ -16,7 +16,7 @@ from tests.app.reports import STALE_LOCK
 from tests.scripted_reviewer import ScriptedReviewer, picks
 from tests.workflow_runner import PROJECT, WORKFLOW, Runner
 
-LINES = gate.REQUIREMENTS.read_text(encoding="utf-8").splitlines()
+LINES = (PROJECT / "bot/action/requirements.txt").read_text(encoding="utf-8").splitlines()
 PINS = [Requirement(line) for line in LINES if not line.startswith("#")]
 
 

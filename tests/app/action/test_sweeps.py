@@ -147,6 +147,10 @@ def test_a_dry_run_shows_all_and_changes_nothing(github, repo, action):
     assert len(posts(repo, number)) == 2
 
 
+def test_an_empty_tracker_gets_a_report_too(action):
+    assert (action.run("workflow_dispatch", {}).folder / "ark-report.html").exists()
+
+
 def test_the_notice_of_a_broken_file_is_opened_once_and_closed_by_a_sweep(repo, forgetful):
     repo.config = "mode: lable"
     for _ in range(2):
