@@ -5,7 +5,6 @@ python benchmarks/scan.py DATA/trackers/go.jsonl.gz [--beside OTHER_CHECKOUT]
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -56,8 +55,8 @@ def main() -> None:
     export = options.export.resolve()
 
     example = PROJECT / "examples" / "stale-lock.md"
-    starts = [run_ark(PROJECT, "diagnose", example).seconds for _ in range(STARTS)]
-    print(f"diagnose, median of {STARTS}: {statistics.median(starts):.2f} s")
+    starts = [run_ark(PROJECT, "diagnose", example) for _ in range(STARTS)]
+    print(f"diagnose, median of {STARTS}: {sorted(starts, key=lambda cost: cost.seconds)[STARTS // 2]}")
     print(f"report: {run_ark(PROJECT, 'report', export, '-o', '-')}")
     print(f"scan: {(scan := run_ark(PROJECT, 'scan', export, '--json'))}")
     if options.beside:

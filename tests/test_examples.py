@@ -20,9 +20,9 @@ def test_a_bare_title_is_diagnosed_by_its_log_alone():
     assert "`event 8841` failed 48 times" in ark("diagnose", report, "--log", log).stdout
 
 
-def test_the_tracker_s_digest_has_a_recurrence_a_cluster_and_fixes():
+def test_the_tracker_s_digest_has_an_outbreak_a_recurrence_and_fixes():
     digest = ark("digest", EXAMPLES / "tracker.jsonl").stdout
 
     assert digest.startswith("# ARK weekly digest: 2026-W30")
-    for part in ("Came back after a fix", "1. Orphaned status", "Closed this week"):
+    for part in ("Outbreaks", "Came back after a fix", "What to fix next", "Closed this week"):
         assert part in digest

@@ -36,7 +36,8 @@ def split_records(text: str) -> Iterator[Record]:
                 raise json.JSONDecodeError("not UTF-8 text", text, byte.start())
             if not isinstance(value, dict | list):
                 raise json.JSONDecodeError("Expecting an object", text, start)
-            yield from [Record(f"record {next(numbers)} (line {line})", one) for one in _in(value)]
+            where = f"line {line}" if isinstance(value, dict) else f"in the array at line {line}"
+            yield from (Record(f"record {next(numbers)} ({where})", one) for one in _in(value))
         except (ValueError, RecursionError) as error:
             errors += 1
             end = next(_END_OF_VALUE.finditer(text, start)).start()

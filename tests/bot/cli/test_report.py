@@ -111,7 +111,7 @@ def test_a_bad_record_is_named_with_its_source_and_the_page_admits_it():
     sources = export("a.json", ISSUES[:1]), export("b.json", [ISSUES[1], {"number": 9}])
     result = ark("report", *sources, "-o", "-")
     assert result.returncode == 1
-    assert "Bad record 2 (line 1) of b.json: title: missing" in result.stderr
+    assert "Bad record 2 (in the array at line 1) of b.json: title: missing" in result.stderr
     assert "This report is incomplete: 1 record was" in result.stdout
 
 

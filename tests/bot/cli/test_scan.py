@@ -59,7 +59,7 @@ def test_a_bad_record_is_named_and_sets_the_status():
     result = ark("scan", export([TRACKER[0], {"title": "x"}, TRACKER[1]]), "--json")
     assert result.returncode == 1
     assert [json.loads(line)["number"] for line in result.stdout.splitlines()] == [3, 4]
-    assert "Bad record 2 (line 1): number: missing" in result.stderr
+    assert "Bad record 2 (in the array at line 1): number: missing" in result.stderr
 
 
 def test_a_maintainer_sees_the_findings_and_a_summary():

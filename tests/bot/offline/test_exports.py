@@ -12,6 +12,7 @@ from bot.errors import UserError
 from bot.offline import exports
 from bot.offline.exports import read_sources
 from bot.offline.json_records import MAX_SYNTAX_ERRORS, split_records
+from classifiers.related.groups import author_key
 from classifiers.values import Case, Report, Tracker
 
 ISSUES = [{"number": n, "title": f"标题 {n}", "labels": [{"name": "bug"}]} for n in (3, 2, 1)]
@@ -98,6 +99,7 @@ def test_a_record_from_gh():
         created_at=datetime(2026, 1, 1, tzinfo=UTC),
         closed_at=datetime(2026, 1, 2, tzinfo=UTC),
         fixed_by=8,
+        author=author_key("ada"),
     )
 
 
@@ -188,7 +190,7 @@ def test_a_bad_line_is_named_and_the_rest_are_read(bad, reason):
 @pytest.mark.parametrize(
     ("content", "kept", "said"),
     [
-        (json.dumps([ISSUES[0], None]), [1, 3], "record 2 (line 1): expected an object"),
+        (json.dumps([ISSUES[0], None]), [1, 3], "2 (in the array at line 1): expected an object"),
         (json.dumps(ISSUES, indent=2).replace('"number": 2', "oops"), [1], "(line 12): not valid"),
         (json.dumps(ISSUES)[:-9], [1], "record 1 (line 1): not valid JSON"),
         (json.dumps(ISSUES)[:-1], [1], "record 1 (line 1): not valid JSON"),
