@@ -13,18 +13,16 @@ def backfill(
 ) -> None:
     """Index a repository's issues and merged pull requests. Resumes, and posts nothing."""
     from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.text import Text
 
     from bot.config.settings import load_settings
     from bot.offline.backfilling import backfill_repository
 
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True) as progress:
-        task = progress.add_task("Asking GitHub")
+    with console.status("Asking GitHub") as status:
 
         def report(message: str) -> None:
-            progress.update(task, description=message)
+            status.update(Text(message))
             if not console.is_terminal:
                 console.print(message, markup=False)
 

@@ -6,13 +6,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from rich.console import Console
-from rich.progress import (
-    BarColumn,
-    MofNCompleteColumn,
-    Progress,
-    TextColumn,
-    TimeRemainingColumn,
-)
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 _STEPS_IN_A_LINE = 1000
 
@@ -23,7 +17,7 @@ def progress(
 ) -> Iterator[Callable[[], None]]:
     """Gives the function to call after each step. If `logged`, a pipe gets a line now and then."""
     with Progress(
-        TextColumn("{task.description}", markup=False),
+        description,
         BarColumn(),
         MofNCompleteColumn(),
         TimeRemainingColumn(),

@@ -11,8 +11,8 @@ from classifiers.values import Report
 
 MAX_REPORT_BYTES = 32 * 1024 * 1024
 
-_HEADING = re.compile(r"#{1,6}(?:\s+|$)")
-_UNDERLINE_AND_BLANKS = re.compile(r"(?:(?:={3,}+|-{3,}+)[ \t]*+(?:\n|\Z))?(?:\s*\n)?")
+_HEADING = re.compile(r"\A#{1,6}(?:\s+|$)")
+_UNDERLINE = re.compile(r"\A(?:(?:={3,}+|-{3,}+)[ \t]*+(?:\n|\Z))?(?:\s*\n)?")
 
 
 def read_report(source: str) -> Report:
@@ -40,11 +40,4 @@ def read_report(source: str) -> Report:
 
 def parse_report(text: str) -> Report:
     first_line, _, rest = text.replace("\r\n", "\n").replace("\r", "\n").lstrip().partition("\n")
-    return Report(
-        _without(_HEADING, first_line).strip(), _without(_UNDERLINE_AND_BLANKS, rest).rstrip()
-    )
-
-
-def _without(prefix: re.Pattern[str], text: str) -> str:
-    found = prefix.match(text)
-    return text[found.end() :] if found else text
+    return Report(_HEADING.sub("", first_line).strip(), _UNDERLINE.sub("", rest).rstrip())
