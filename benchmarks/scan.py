@@ -56,9 +56,8 @@ def main() -> None:
 
     example = PROJECT / "examples" / "stale-lock.md"
     starts = [run_ark(PROJECT, "diagnose", example) for _ in range(STARTS)]
-    print(
-        f"diagnose, median of {STARTS}: {sorted(starts, key=lambda cost: cost.seconds)[STARTS // 2]}"
-    )
+    median = sorted(starts, key=lambda cost: cost.seconds)[STARTS // 2]
+    print(f"diagnose, median of {STARTS}: {median}")
     print(f"report: {run_ark(PROJECT, 'report', export, '-o', '-')}")
     print(f"scan: {(scan := run_ark(PROJECT, 'scan', export, '--json'))}")
     if options.beside:

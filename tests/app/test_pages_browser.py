@@ -128,7 +128,7 @@ def test_a_phone_the_dark_and_paper(visit, report):
 def test_hostile_text_stays_text_and_a_value_in_a_title_is_masked(visit, report):
     page = visit(report)
     expect(page.locator("#hazards summary", has_text="#999")).to_contain_text("<img")
-    assert page.locator("img, summary i, blockquote :not(code), a[href*='example.com']").count() == 0
+    assert page.locator("img, summary i, blockquote :not(code), [href*='example.com']").count() == 0
     assert not [text for text in (SECRET, "\u202e") if text in page.content()]
 
 
