@@ -14,49 +14,15 @@ def render_help(language: Language, taxonomy: Mapping[str, Pattern] = PATTERNS) 
     return Wording(language, taxonomy).page("help")
 
 
-def render_unknown_command(language: Language, suggestion: str | None) -> str:
-    """`suggestion` is a command's name, such as "diagnose"."""
-    return _reply(language, "unknown-command", suggestion=suggestion and _command(suggestion))
-
-
-def render_unknown_pattern(
-    language: Language, suggestion: str | None, taxonomy: Mapping[str, Pattern] = PATTERNS
-) -> str:
-    """Also answers a `/ark set` that names no pattern."""
-    return _reply(language, "unknown-pattern", suggestion=suggestion, taxonomy=taxonomy)
-
-
-def render_not_allowed(language: Language, command: str, *, reporter_may: bool = False) -> str:
-    """`command` is a command's name, such as "confirm"."""
-    key = "not-for-bystanders" if reporter_may else "not-allowed"
-    return _reply(language, key, command=_command(command))
-
-
-def render_no_check(language: Language, *, overruled: bool) -> str:
-    """To a reporter whose `/ark confirm` or `/ark dismiss` answers nothing."""
-    return _reply(language, "overruled" if overruled else "no-check")
-
-
-def render_backlog(language: Language, count: int, per_hour: int, *, is_indexed: bool) -> str:
-    return _reply(language, "backlog", count=count, per_hour=per_hour, is_indexed=is_indexed)
-
-
-def render_rate_limited(language: Language) -> str:
-    return _reply(language, "rate-limited")
-
-
-def render_nothing_to_confirm(language: Language) -> str:
-    return _reply(language, "nothing-to-confirm")
-
-
-def render_bad_week(language: Language) -> str:
-    return _reply(language, "bad-week")
+def render_reply(language: Language, key: str, **values: object) -> str:
+    """A phrase of the table `reply`. Text among the `values` is shown as code."""
+    return f"{Wording(language)(f'reply.{key}', **values)}\n"
 
 
 def render_pointer(language: Language, url: str) -> str:
     """Leads to the updated diagnosis, the comment at `url` further up the same thread."""
     link = linked(Wording(language)("reply.pointer-text"), url)
-    return _reply(language, "pointer", link=link)
+    return render_reply(language, "pointer", link=link)
 
 
 def render_config_problems(
@@ -77,11 +43,3 @@ def render_config_problems(
 
 def render_config_mended(language: Language) -> str:
     return Wording(language)("config.mended")
-
-
-def _command(name: str) -> str:
-    return f"/ark {name}"
-
-
-def _reply(language: Language, key: str, **values: object) -> str:
-    return f"{Wording(language)(f'reply.{key}', **values)}\n"

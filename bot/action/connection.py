@@ -9,7 +9,7 @@ import httpx
 
 from bot.action.workflow import Workflow
 from bot.github.connection import Api, Connection, FixedToken
-from bot.handlers.posting import WORKFLOWS
+from bot.handlers.conversation import WORKFLOWS
 
 NEVER_POSTED = 2**62  # the id and number of what a dry run creates: later than any real one
 

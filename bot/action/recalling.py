@@ -20,9 +20,10 @@ from bot.github.commands import parse_commands
 from bot.github.connection import PAGE_SIZE
 from bot.github.models import Comment, Issue
 from bot.handlers.commands import Commands
+from bot.handlers.conversation import WORKFLOWS, Conversation
 from bot.handlers.hearing import Requests
 from bot.handlers.planning import Plan, Planner
-from bot.handlers.posting import WORKFLOWS, Conversation, Poster
+from bot.handlers.posting import Poster
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.triage import Triage, hourly_cap
 from bot.index.indexing import Indexer
@@ -160,8 +161,7 @@ class RecallingTriage(Triage):
         labels_alone = not config.comments_unasked or plan.situation.occasion == "label"
         recent = self._recent.since(repository, now - HOUR)
         changed = list(islice(recent, None if labels_alone else PAGE_SIZE))
-        names = {config.label_for(pattern).casefold() for pattern in config.taxonomy}
-        labelled = [one for one in changed if names & set(map(str.casefold, one.label_names))]
+        labelled = [one for one in changed if config.has_hazard_label(one.label_names)]
         writes = {one.number: one.updated_at or now for one in labelled}
         # With fewer, even the backlog's share is out of reach. That is the usual case.
         if len(changed) >= min(hourly_cap(config, for_backlog=True), PAGE_SIZE):

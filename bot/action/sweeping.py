@@ -10,9 +10,9 @@ from bot.github.commands import parse_commands
 from bot.github.connection import PAGE_SIZE
 from bot.github.models import Issue
 from bot.github.repository import IssuePage, Repository
+from bot.handlers.conversation import WORKFLOWS, issues_of_ark, read_conversation
 from bot.handlers.digests import due_weeks
 from bot.handlers.history import RESERVED_QUOTA
-from bot.handlers.posting import WORKFLOWS, issues_of_ark, read_conversation
 from bot.handlers.repositories import Repositories
 from bot.handlers.routing import Router
 from bot.index.indexing import is_indexed

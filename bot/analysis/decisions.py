@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bot.analysis.labels import LabelChanges, Memory, change_labels
+from bot.analysis.labels import LabelChanges, LabelMemory, change_labels
 from bot.config.repository import Config
 from bot.github.models import Issue
 from classifiers.corrections import Ruling
@@ -28,7 +28,7 @@ class Situation:
     was_asked: bool = False
     asked_in_description: bool = False
     comment: Literal["none", "posted", "deleted"] = "none"
-    labels: Memory = field(default_factory=dict)
+    labels: LabelMemory = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,6 @@ class Writes:
     comment: CommentKind | None  # what ARK's one comment should be, if there is to be one
     labels: LabelChanges
     volunteered: bool  # a new comment or label that nobody asked for, which the hourly cap counts
-
-    @property
-    def add_labels(self) -> tuple[str, ...]:
-        return self.labels.add
 
 
 def decide(

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from bot.github.models import Issue, IssueEvent
 from classifiers.values import LabelState
 
-Memory = Mapping[str, LabelState]
+LabelMemory = Mapping[str, LabelState]
 
 
 @dataclass(frozen=True)
 class LabelChanges:
     add: tuple[str, ...]
     remove: tuple[str, ...]
-    memory: Memory  # as it stands once both are done
+    memory: LabelMemory  # as it stands once both are done
 
 
 def change_labels(
-    issue: Issue, wanted: Collection[str], memory: Memory, *, may_add: bool
+    issue: Issue, wanted: Collection[str], memory: LabelMemory, *, may_add: bool
 ) -> LabelChanges:
     after: dict[str, LabelState] = {}
     remove = []
@@ -38,7 +38,7 @@ def change_labels(
 
 
 def in_doubt(
-    issue: Issue, wanted: Iterable[str], hazard_labels: Iterable[str], memory: Memory
+    issue: Issue, wanted: Iterable[str], hazard_labels: Iterable[str], memory: LabelMemory
 ) -> set[str]:
     """The labels whose past matters and is not remembered."""
     return {

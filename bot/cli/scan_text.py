@@ -33,7 +33,7 @@ def describe(replayed: Replayed, related: int, name_repository: bool) -> str:
             lines.append(("outbreak" if group.outbreak else "recurs", reports))
         lines += [("related", _link(one)) for one in examination.related[:related] if one.shown]
         lines += [("public", public.url) for public in examination.cases]
-    if labels := replayed.writes.add_labels:
+    if labels := replayed.writes.labels.add:
         lines.append(("labels", ", ".join(labels)))
     rows = (f"  {key:9}{one_line(value)}" for key, value in lines)
     return "\n".join([heading(replayed, name_repository), *rows, ""])

@@ -15,7 +15,7 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 
 
 @dataclass(slots=True)
-class Document:
+class Parsed:
     values: dict[str, object] = field(default_factory=dict)
     lines: dict[Location, int] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -32,22 +32,22 @@ def shown(text: str) -> str:
     return f'"{printable}{"…" if len(text) > 60 else ""}"'
 
 
-def read_yaml(data: bytes) -> Document:
+def read_yaml(data: bytes) -> Parsed:
     try:
         root = yaml.compose(data, Loader=yaml.BaseLoader)
         if root is None or _is_null(root):
-            return Document()
+            return Parsed()
         if not isinstance(root, yaml.MappingNode):
-            return Document(problems=[(_line(root), 'Expected "key: value" lines.')])
+            return Parsed(problems=[(_line(root), 'Expected "key: value" lines.')])
         reader = _Reader()
-        reader.document.values = reader.mapping(root, ())
-        return reader.document
+        reader.parsed.values = reader.mapping(root, ())
+        return reader.parsed
     except yaml.MarkedYAMLError as error:
-        return Document(problems=[_syntax_problem(error)])
+        return Parsed(problems=[_syntax_problem(error)])
     except (yaml.YAMLError, ValueError, OverflowError):  # the last two: an escape past U+10FFFF
-        return Document(problems=[(None, "The file is not plain UTF-8 text. Save it as UTF-8.")])
+        return Parsed(problems=[(None, "The file is not plain UTF-8 text. Save it as UTF-8.")])
     except RecursionError:
-        return Document(problems=[(None, "The file is nested too deeply.")])
+        return Parsed(problems=[(None, "The file is nested too deeply.")])
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError) -> Problem:
@@ -76,12 +76,12 @@ def _is_null(node: yaml.Node) -> bool:
 
 class _Reader:
     def __init__(self) -> None:
-        self.document = Document()
+        self.parsed = Parsed()
         self._collections: set[yaml.Node] = set()
 
     def mapping(self, node: yaml.MappingNode, location: Location) -> dict[str, object]:
         values: dict[str, object] = {}
-        lines, problems = self.document.lines, self.document.problems
+        lines, problems = self.parsed.lines, self.parsed.problems
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 problems.append((_line(key), 'A key must be text. Put one with "[" in quotes.'))
@@ -110,5 +110,5 @@ class _Reader:
         if isinstance(node, yaml.MappingNode):
             return self.mapping(node, location)
         for index, item in enumerate(node.value):
-            self.document.lines[(*location, index)] = _line(item)
+            self.parsed.lines[(*location, index)] = _line(item)
         return [self._value(item, (*location, index)) for index, item in enumerate(node.value)]

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from bot.config.fields import suggestion
-from bot.config.located_yaml import Document, Problem, read_yaml, shown
+from bot.config.located_yaml import Parsed, Problem, read_yaml, shown
 from bot.config.repository import CONFIG_PATH, Config, DigestConfig, TeamPattern
 from bot.errors import UserError
 
@@ -42,10 +42,6 @@ class ConfigFile:
     confidential: bool = False  # it is private, and the repository that it applies to is not
 
 
-def parse_config(data: bytes) -> Config:
-    return combine(ConfigFile(CONFIG_PATH, data))
-
-
 def combine(*files: ConfigFile) -> Config:
     """Each file overrides those before it, key by key. The first faulty one raises."""
     merged: dict[str, Any] = {}
@@ -53,17 +49,17 @@ def combine(*files: ConfigFile) -> Config:
     mentionable: list[str] = []
     combined = Config()
     for file in files:
-        document = _read(file.data)
-        ids = patterns if isinstance(patterns := document.values.get("patterns"), dict) else ()
+        parsed = _read(file.data)
+        ids = patterns if isinstance(patterns := parsed.values.get("patterns"), dict) else ()
         defined += ids
         mentionable += () if file.confidential else ids
-        config = _validate(file, document, {"defined": defined, "mentionable": mentionable})
+        config = _validate(file, parsed, {"defined": defined, "mentionable": mentionable})
         # A pattern is nothing but text for comments, so a confidential one cannot apply.
         unused = {"patterns"} if file.confidential else None
         for key, value in config.model_dump(exclude_unset=True, exclude=unused).items():
             merged[key] = merged.get(key, {}) | value if isinstance(value, dict) else value
         # Two files that are each within a limit can pass it together.
-        combined = _validate(file, replace(document, values=merged), {})
+        combined = _validate(file, replace(parsed, values=merged), {})
     return combined
 
 
@@ -80,17 +76,17 @@ def read_file(path: Path) -> ConfigFile:
         raise UserError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def _read(data: bytes) -> Document:
+def _read(data: bytes) -> Parsed:
     too_large = (None, f"The file is larger than {MAX_CONFIG_BYTES // 1024} KiB.")
-    return Document(problems=[too_large]) if len(data) > MAX_CONFIG_BYTES else read_yaml(data)
+    return Parsed(problems=[too_large]) if len(data) > MAX_CONFIG_BYTES else read_yaml(data)
 
 
-def _validate(file: ConfigFile, document: Document, ids: Mapping[str, list[str]]) -> Config:
-    problems = list(document.problems)
+def _validate(file: ConfigFile, parsed: Parsed, ids: Mapping[str, list[str]]) -> Config:
+    problems = list(parsed.problems)
     try:
-        config = Config.model_validate(document.values, context=ids)
+        config = Config.model_validate(parsed.values, context=ids)
     except ValidationError as error:
-        problems += ((document.line_of(one["loc"]), _explain(one)) for one in error.errors())
+        problems += ((parsed.line_of(one["loc"]), _explain(one)) for one in error.errors())
     else:
         if not problems:
             return config

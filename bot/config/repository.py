@@ -114,6 +114,9 @@ class Config(_Keys):
     def hazard_labels(self) -> set[str]:
         return set(map(self.label_for, self.taxonomy))
 
+    def has_hazard_label(self, names: Iterable[str]) -> bool:
+        return not set(map(str.casefold, names)).isdisjoint(map(str.casefold, self.hazard_labels))
+
     def label_for(self, pattern_id: str) -> str:
         family = self.taxonomy[pattern_id].family
         return self.labels.get(pattern_id) or self.labels.get(family) or f"hazard: {family}"

@@ -9,7 +9,7 @@ from bot.handlers.triage import hourly_cap
 from bot.jobs import kinds
 from bot.store.store import Store
 from classifiers.values import Language
-from templates.replies import render_backlog
+from templates.replies import render_reply
 
 
 def label_backlog(
@@ -37,6 +37,7 @@ def label_backlog(
         )
     )
     known = store.repositories.get(repository.id)
-    return render_backlog(
-        language, len(waiting), per_hour, is_indexed=bool(known and known.synced_at)
+    is_indexed = bool(known and known.synced_at)
+    return render_reply(
+        language, "backlog", count=len(waiting), per_hour=per_hour, is_indexed=is_indexed
     )

@@ -11,9 +11,10 @@ from bot.github.commands import may_hold_command, parse_commands
 from bot.github.events import CommentEvent
 from bot.github.models import Comment, Issue
 from bot.handlers.backlog import label_backlog
+from bot.handlers.conversation import Conversation, read_conversation
 from bot.handlers.digests import Digests
 from bot.handlers.planning import Plan, Planner
-from bot.handlers.posting import Conversation, Poster, read_conversation
+from bot.handlers.posting import Poster
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.requests import Request, interpret
 from bot.handlers.routing import Router, place_of
@@ -25,8 +26,8 @@ from bot.store.store import Store
 from classifiers.digest.week import Week
 from classifiers.text.document import read
 from classifiers.values import Language, Report
-from templates import replies
 from templates.comment import render_related
+from templates.replies import render_help, render_pointer, render_reply
 
 COMMANDS_PER_HOUR = 5  # for one person on one issue; a maintainer's verdict is never refused
 NEARBY_COMMENTS = 3  # with more than this between answer and question, ARK points the way
@@ -60,7 +61,7 @@ class Commands:
         failed_reaction = _react(repository, comment, request)
         parts = [request.hint]
         if request.help:
-            parts.append(replies.render_help(language, repository.config.taxonomy))
+            parts.append(render_help(language, repository.config.taxonomy))
         is_reporter = comment.user.is_same(issue.user)
         if is_indexed(issue) and (request.is_about_the_issue or is_reporter):
             occasion = _occasion(request, is_reporter)
@@ -100,7 +101,7 @@ class Commands:
             repository.id, issue.number, comment.user.id, comment.id
         )
         if nth == COMMANDS_PER_HOUR + 1:
-            return Request(hint=replies.render_rate_limited(language))
+            return Request(hint=render_reply(language, "rate-limited"))
         return request if nth <= COMMANDS_PER_HOUR else Request()
 
     def _digest(
@@ -169,13 +170,13 @@ def _remark(
     """What there is to say besides the diagnosis itself."""
     language, ruling, answer = plan.examination.language, plan.situation.ruling, plan.thread.answer
     if request.verdict and not (ruling and ruling.comment_id >= comment.id):
-        return replies.render_nothing_to_confirm(language)
+        return render_reply(language, "nothing-to-confirm")
     if request.answer and (ruling or not (answer and answer.comment_id >= comment.id)):
-        return replies.render_no_check(language, overruled=bool(ruling))
+        return render_reply(language, "overruled" if ruling else "no-check")
     if request.diagnose and diagnosis:
         between = sum(diagnosis.id < one.id < comment.id for one in plan.conversation.comments)
         if between > NEARBY_COMMENTS:
-            return replies.render_pointer(language, diagnosis.html_url)
+            return render_pointer(language, diagnosis.html_url)
     return None
 
 

@@ -11,7 +11,8 @@ from bot.config.settings import Settings
 from bot.config.timing import DAY, Timing
 from bot.github import errors, markers
 from bot.handlers.configuration import stored_config
-from bot.handlers.posting import Poster, issues_of_ark
+from bot.handlers.conversation import issues_of_ark
+from bot.handlers.posting import Poster
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.routing import Router
 from bot.index.neighbours import history_of

@@ -10,7 +10,7 @@ from functools import partial
 from bot.github import errors, markers
 from bot.github.commands import parse_commands
 from bot.github.models import Comment
-from bot.handlers.posting import Conversation
+from bot.handlers.conversation import Conversation
 from bot.handlers.repositories import ConfiguredRepository
 from bot.handlers.requests import Request, interpret
 from bot.store.threads import Thread

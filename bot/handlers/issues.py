@@ -5,8 +5,8 @@ import time
 from bot.config.timing import Timing
 from bot.github.commands import may_hold_command
 from bot.github.events import CommentEvent, IssueEvent
+from bot.handlers.conversation import read_conversation
 from bot.handlers.planning import Planner
-from bot.handlers.posting import read_conversation
 from bot.handlers.repositories import Repositories
 from bot.handlers.routing import Router, place_of
 from bot.handlers.triage import PASSING_PROBLEMS, Triage

@@ -12,11 +12,13 @@ from bot.config.settings import Settings
 from bot.github import markers
 from bot.github.commands import parse_commands
 from bot.github.models import Comment, Issue, IssueEvent
+from bot.handlers.conversation import Conversation, read_events
 from bot.handlers.hearing import Requests, hear, latest_ruling, unheard_requests
-from bot.handlers.posting import Conversation, Poster, read_events
+from bot.handlers.posting import Poster
 from bot.handlers.repositories import ConfiguredRepository
 from bot.index.indexing import Indexer, case_of
 from bot.index.neighbours import history_of
+from bot.store.posts import PostKey
 from bot.store.store import Store
 from bot.store.threads import Thread
 from classifiers.related import History
@@ -114,13 +116,12 @@ class Planner:
             comment="posted" if existing else "deleted" if thread.diagnosis_deleted else "none",
             labels=thread.labels,
         )
-        tracker = gathered.tracker
         return Plan(
             conversation,
             existing,
             thread,
             situation,
-            tracker,
+            gathered.tracker,
             history,
             read,
             examination,
@@ -156,11 +157,12 @@ class Planner:
         doubts = labels.in_doubt(issue, wanted, hazard_labels, thread.labels) if has_a_past else ()
         events = read_events(repository, issue) if doubts else []
         logins = {*repository.logins, *([existing.user.login] if existing else [])}
+        sent = self._store.posts.get(PostKey(repository.id, issue.number, markers.DIAGNOSIS))
         # A diagnosis comes before its label, and in answer to a request. Where it is missing
         # beside either, it was deleted or never wanted.
         was_posted = (
             thread.diagnosis_deleted
-            or self._poster.was_posted(repository, issue.number, markers.DIAGNOSIS)
+            or bool(sent and sent.result)
             or any(request.diagnose for request in requests.values())
             or _has_labelled(events, logins, hazard_labels - thread.labels.keys())
         )

@@ -5,19 +5,18 @@ gets time to show up. After: should one have landed later still, the surplus is 
 """
 
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
 from typing import TypeVar
 
 import structlog
 
 from bot.config.timing import Timing
-from bot.github import errors, models
+from bot.github import errors
 from bot.github.events import CommentEvent, IssueEvent
-from bot.github.markers import Note, marked, marker_of, note_of
+from bot.github.markers import Note, marked, marker_of
 from bot.github.models import Comment, Issue
+from bot.handlers.conversation import WORKFLOWS, Conversation, issues_of_ark, read_conversation
 from bot.handlers.repositories import ConfiguredRepository, Repositories
 from bot.handlers.routing import Router, place_of
 from bot.jobs import kinds
@@ -26,77 +25,9 @@ from bot.store.jobs import Job
 from bot.store.posts import Post, PostKey
 from bot.store.store import Store
 
-RECENT_OWN_ISSUES = 100
-WORKFLOWS = "github-actions[bot]"  # every workflow posts as this, ARK's Action among them
-
 Posted = TypeVar("Posted", Comment, Issue)
 router = Router()
 log = structlog.get_logger()
-
-
-@dataclass(frozen=True)
-class Conversation:
-    issue: Issue
-    comments: Sequence[Comment]
-    listed_at: float
-    former_ids: frozenset[int] = frozenset()  # of the issue, before it was transferred
-
-    def of_ark(self, repository: ConfiguredRepository, marker: str | None = None) -> list[Comment]:
-        return [
-            comment
-            for comment in self.comments
-            if is_arks(repository, comment, {self.issue.id, *self.former_ids})
-            and marker in (None, marker_of(comment.body))
-            and not self._is_echo(comment)
-        ]
-
-    def _is_echo(self, post: Comment) -> bool:
-        """A stranger can type a note that fits, for another workflow to repeat."""
-        if post.user.login != WORKFLOWS:
-            return False
-        earlier = (
-            one.body
-            for one in self.comments
-            if one.id < post.id and not one.user.is_bot
-            if not (one.updated_at and post.updated_at and one.updated_at > post.updated_at)
-        )
-        words = " ".join(post.body.split())
-        return any(words in " ".join(text.split()) for text in (self.issue.body, *earlier))
-
-
-def read_conversation(repository: ConfiguredRepository, issue: Issue) -> Conversation:
-    listed_at = time.time()
-    comments = repository.github.comments(issue.number)
-    # A note that names another issue was copied, unless a transfer brought it here.
-    misfits = [
-        (note.on, comment.created_at)
-        for comment in comments
-        if comment.user.is_bot and comment.created_at and (note := note_of(comment.body))
-        if not is_arks(repository, comment, [issue.id])
-    ]
-    events = read_events(repository, issue) if misfits else []
-    moves = [one.created_at for one in events if one.event == "transferred" and one.created_at]
-    former_ids = frozenset(on for on, posted_at in misfits if moves and posted_at <= max(moves))
-    return Conversation(issue, comments, listed_at, former_ids)
-
-
-def read_events(repository: ConfiguredRepository, issue: Issue) -> list[models.IssueEvent]:
-    with suppress(errors.NotFound):
-        return repository.github.events(issue.number)
-    return []
-
-
-def is_arks(
-    repository: ConfiguredRepository, post: Comment | Issue, home_ids: Collection[int]
-) -> bool:
-    """By this ARK or by another: a former App, or the App and the Action beside each other.
-
-    Any workflow may repeat a stranger's text, so for all but ARK's own Apps the note must fit.
-    """
-    if not post.user.is_bot or marker_of(post.body) is None:
-        return False
-    note = note_of(post.body)
-    return post.user.login in repository.logins - {WORKFLOWS} or bool(note and note.on in home_ids)
 
 
 class Poster:
@@ -111,10 +42,6 @@ class Poster:
         key = PostKey(repository.id, conversation.issue.number, marker)
         ours = conversation.of_ark(repository, marker)
         return self._choose(key, ours, conversation.listed_at, repository.github.comment)
-
-    def was_posted(self, repository: ConfiguredRepository, number: int, marker: str) -> bool:
-        record = self._posts.get(PostKey(repository.id, number, marker))
-        return bool(record and record.result)
 
     def remove_surplus(
         self,
@@ -258,13 +185,6 @@ def tidy(job: Job, store: Store, repositories: Repositories, poster: Poster) -> 
 
 def same_text(one: str, other: str) -> bool:
     return one.replace("\r\n", "\n").strip() == other.strip()
-
-
-def issues_of_ark(repository: ConfiguredRepository, state: str = "all") -> Iterator[Issue]:
-    """Its recent digests and notices."""
-    for login in sorted({*repository.logins, WORKFLOWS}):
-        recent = islice(repository.github.issues_by(login, state), RECENT_OWN_ISSUES)
-        yield from (issue for issue in recent if is_arks(repository, issue, [repository.id]))
 
 
 def _surplus(

@@ -9,7 +9,7 @@ from bot.github.commands import COMMANDS, Command
 from classifiers.digest.week import Week
 from classifiers.patterns import Pattern
 from classifiers.values import Language, Verdict
-from templates import replies
+from templates.replies import render_reply
 
 FOR_THE_REPORTER_TOO = ("diagnose", "related")
 VERDICTS: dict[str, Verdict] = {"confirm": "confirmed", "dismiss": "dismissed"}
@@ -55,14 +55,16 @@ def interpret(
     for command in commands:
         name, hint = command.name, None
         if name not in COMMANDS:
-            hint = replies.render_unknown_command(language, _closest(name, COMMANDS))
+            guess = _closest(name, COMMANDS)
+            hint = render_reply(language, "unknown-command", suggestion=guess and f"/ark {guess}")
         elif name == "help" or (is_reporter and name in FOR_THE_REPORTER_TOO) or may_triage():
             hint = _add(request, command, language, taxonomy, was_accepted)
         elif is_reporter and name in VERDICTS:
             request.answer = VERDICTS[name]
         else:
             reporter_may = name in FOR_THE_REPORTER_TOO or name in VERDICTS
-            hint = replies.render_not_allowed(language, name, reporter_may=reporter_may)
+            refusal = "not-for-bystanders" if reporter_may else "not-allowed"
+            hint = render_reply(language, refusal, command=f"/ark {name}")
         request.hint = request.hint or hint
     return request
 
@@ -84,7 +86,9 @@ def _add(
             unknown = [word for word in command.arguments if word not in taxonomy]
             if (unknown and not was_accepted) or not command.arguments:
                 guess = _closest("-".join(unknown[:2]), taxonomy) if unknown else None
-                return replies.render_unknown_pattern(language, guess, taxonomy)
+                return render_reply(
+                    language, "unknown-pattern", suggestion=guess, taxonomy=taxonomy
+                )
             request.verdict = "confirmed"
             request.patterns = tuple(dict.fromkeys(command.arguments))
         case "digest":
@@ -93,7 +97,7 @@ def _add(
             try:
                 request.week = Week.parse(week.upper()) if week else None
             except ValueError:
-                return replies.render_bad_week(language)
+                return render_reply(language, "bad-week")
             request.digest = True
         case without_arguments:
             setattr(request, without_arguments, True)

@@ -35,10 +35,10 @@ def hourly_cap(config: Config, *, for_backlog: bool = False) -> int:
 
 
 class Triage:
-    def __init__(self, store: Store, poster: Poster, max_lookups: int = MAX_CALLS) -> None:
+    def __init__(self, store: Store, poster: Poster) -> None:
         self._store = store
         self._poster = poster
-        self._max_lookups = max_lookups
+        self._max_lookups = MAX_CALLS
 
     def looked_up(self, repository: ConfiguredRepository, plan: Plan) -> Examination:
         """With where to look and the releases of fixes. They cost calls, so only to be shown."""
@@ -117,14 +117,9 @@ class Triage:
         return free_at is None
 
     def _comment(self, repository: ConfiguredRepository, plan: Plan, kind: CommentKind) -> Comment:
-        issue, answer, diagnosis = (
-            plan.situation.issue,
-            plan.thread.answer,
-            plan.examination.diagnosis,
-        )
-        note = markers.Note(
-            on=issue.id, about=foremost(diagnosis) if kind in ("unasked", "answer") else ()
-        )
+        issue, answer = plan.situation.issue, plan.thread.answer
+        about = foremost(plan.examination.diagnosis) if kind in ("unasked", "answer") else ()
+        note = markers.Note(issue.id, about)
         if answer:  # also where its finding has gone, or it would be taken for the next one's
             answered = tuple(one for one in answer.patterns if one in repository.config.taxonomy)
             note = replace(note, answered=answered, answered_in=answer.comment_id)

@@ -105,10 +105,9 @@ class Sync:
             one.number: one for one in issues if one.comment_count != 0 and not one.pull_request
         }
         threads = self._store.threads.get(place.repository_id, discussed)
-        hazard_labels = {config.label_for(pattern).casefold() for pattern in config.taxonomy}
         for number, case in self._store.cases.get(place.repository_id, discussed).items():
             issue, heard = discussed[number], threads.get(number, Thread()).heard_through
-            if case.patterns or hazard_labels.intersection(map(str.casefold, issue.label_names)):
+            if case.patterns or config.has_hazard_label(issue.label_names):
                 with suppress(errors.NotFound, errors.Moved):
                     said = (one for one in github.comments(number) if not one.user.is_bot)
                     if any(one.id > heard and may_hold_command(one.body) for one in said):

@@ -33,7 +33,7 @@ class Replayed:
 
     @property
     def action(self) -> Action:
-        return "comment" if self.writes.comment else "label" if self.writes.add_labels else "none"
+        return "comment" if self.writes.comment else "label" if self.writes.labels.add else "none"
 
     @property
     def comment(self) -> str | None:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,17 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Table, create_engine, func, make_url, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Executable,
+    Row,
+    Table,
+    create_engine,
+    func,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
@@ -54,8 +64,15 @@ class Database:
 
     def upsert(self, table: Table, key: Mapping[str, object], values: Mapping[str, object]) -> None:
         statement = self.insert(table).values({**key, **values})
+        self.write(statement.on_conflict_do_update(index_elements=key, set_=values))
+
+    def write(self, statement: Executable) -> None:
         with self.engine.begin() as connection:
-            connection.execute(statement.on_conflict_do_update(index_elements=key, set_=values))
+            connection.execute(statement)
+
+    def rows(self, query: Executable) -> Sequence[Row[Any]]:
+        with self.engine.connect() as connection:
+            return connection.execute(query).all()
 
     def erase_deleted(self) -> None:
         """SQLite's write-ahead log keeps old pages until something overwrites them."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import delete, select
 
 from bot.store.database import Database
 from bot.store.tables import posts
@@ -27,17 +27,14 @@ class PostStore:
         self._database = database
 
     def get(self, key: PostKey) -> Post | None:
-        query = select(posts.c.sent_at, posts.c.result).where(*_matching(key))
-        with self._database.engine.connect() as connection:
-            row = connection.execute(query).first()
-        return Post(*row) if row else None
+        query = select(posts.c.sent_at, posts.c.result).filter_by(**vars(key))
+        return next((Post(*row) for row in self._database.rows(query)), None)
 
     def save(self, key: PostKey, post: Post) -> None:
         self._database.upsert(posts, vars(key), vars(post))
 
     def forget(self, key: PostKey) -> None:
-        with self._database.engine.begin() as connection:
-            connection.execute(delete(posts).where(*_matching(key)))
+        self._database.write(delete(posts).filter_by(**vars(key)))
 
     def results(
         self, repository_id: int, marker: str, start: datetime, end: datetime, limit: int
@@ -49,18 +46,12 @@ class PostStore:
             posts.c.sent_at < end.timestamp(),
             posts.c.result.is_not(None),
         )
-        with self._database.engine.connect() as connection:
-            return list(connection.scalars(query.order_by(posts.c.sent_at).limit(limit)))
+        return [row[0] for row in self._database.rows(query.order_by(posts.c.sent_at).limit(limit))]
 
     def newest_first(self, repository_id: int) -> list[tuple[PostKey, int]]:
         """All that was posted, each with its result."""
         query = select(*posts.c["number", "marker", "result"]).where(
             posts.c.repository_id == repository_id, posts.c.result.is_not(None)
         )
-        with self._database.engine.connect() as connection:
-            rows = connection.execute(query.order_by(posts.c.sent_at.desc()))
-            return [(PostKey(repository_id, row.number, row.marker), row.result) for row in rows]
-
-
-def _matching(key: PostKey) -> list[ColumnElement[bool]]:
-    return [posts.c[name] == value for name, value in vars(key).items()]
+        rows = self._database.rows(query.order_by(posts.c.sent_at.desc()))
+        return [(PostKey(repository_id, row.number, row.marker), row.result) for row in rows]

@@ -89,14 +89,11 @@ class RepositoryStore:
 
     def update(self, repository_id: int, **changes: Unpack[Changes]) -> None:
         statement = update(repositories).where(repositories.c.id == repository_id)
-        with self._database.engine.begin() as connection:
-            connection.execute(statement.values(**changes))
+        self._database.write(statement.values(**changes))
 
     def delete(self, repository_id: int) -> None:
-        with self._database.engine.begin() as connection:
-            connection.execute(delete(repositories).where(repositories.c.id == repository_id))
+        self._database.write(delete(repositories).where(repositories.c.id == repository_id))
 
     def _where(self, condition: ColumnElement[bool]) -> list[KnownRepository]:
         query = select(repositories).where(condition).order_by(repositories.c.id)
-        with self._database.engine.connect() as connection:
-            return [KnownRepository(**row._asdict()) for row in connection.execute(query)]
+        return [KnownRepository(**row._asdict()) for row in self._database.rows(query)]

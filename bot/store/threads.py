@@ -13,7 +13,6 @@ from classifiers.corrections import Ruling
 from classifiers.values import LabelState
 
 HOUR = timedelta(hours=1)
-_ANSWER: TypeAdapter[Ruling | None] = TypeAdapter(Ruling | None)
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,9 @@ class Thread:
     diagnosis_deleted: bool = False
 
 
+_THREAD = TypeAdapter(Thread)
+
+
 class ThreadStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -34,29 +36,16 @@ class ThreadStore:
         query = select(threads).where(
             threads.c.repository_id == repository_id, threads.c.number.in_(numbers)
         )
-        with self._database.engine.connect() as connection:
-            return {
-                row.number: Thread(
-                    row.text_hash,
-                    tuple(row.asking_comments),
-                    row.labels,
-                    row.heard_through,
-                    _ANSWER.validate_python(row.answer),
-                    row.diagnosis_deleted,
-                )
-                for row in connection.execute(query)
-            }
+        rows = self._database.rows(query)
+        return {row.number: _THREAD.validate_python(row._asdict()) for row in rows}
 
     def save(self, repository_id: int, number: int, thread: Thread) -> None:
         key = {"repository_id": repository_id, "number": number}
         self._database.upsert(threads, key, asdict(thread))
 
     def mark_unexamined(self, repository_id: int, number: int) -> None:
-        this_thread = update(threads).where(
-            threads.c.repository_id == repository_id, threads.c.number == number
-        )
-        with self._database.engine.begin() as connection:
-            connection.execute(this_thread.values(text_hash=None))
+        this_thread = update(threads).filter_by(repository_id=repository_id, number=number)
+        self._database.write(this_thread.values(text_hash=None))
 
     def reserve_unasked_write(self, repository_id: int, number: int, cap: int) -> datetime | None:
         """Takes one of the hour's `cap` places, or says when the next one comes free."""
@@ -102,5 +91,4 @@ class ThreadStore:
             ).scalar_one()
 
     def prune_commands(self, before: datetime) -> None:
-        with self._database.engine.begin() as connection:
-            connection.execute(delete(commands).where(commands.c.at < before))
+        self._database.write(delete(commands).where(commands.c.at < before))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import func, select, update
+from sqlalchemy import Row, func, select, update
 
 from bot.store.database import Database
 from bot.store.tables import repositories, verdicts
@@ -26,12 +27,8 @@ class VerdictStore:
         self._database = database
 
     def get(self, repository_id: int, number: int) -> Ruling | None:
-        query = select(verdicts.c.verdict, verdicts.c.patterns, verdicts.c.comment_id).where(
-            verdicts.c.repository_id == repository_id, verdicts.c.number == number
-        )
-        with self._database.engine.connect() as connection:
-            row = connection.execute(query).first()
-        return Ruling(row.verdict, tuple(row.patterns), row.comment_id) if row else None
+        query = select(verdicts).filter_by(repository_id=repository_id, number=number)
+        return next(map(_ruling, self._database.rows(query)), None)
 
     def record(
         self,
@@ -59,23 +56,20 @@ class VerdictStore:
                 where=verdicts.c.comment_id < ruling.comment_id,
             )
         )
-        with self._database.engine.begin() as connection:
-            connection.execute(statement)
+        self._database.write(statement)
 
     def forget_texts(self) -> None:
         """Only `ark export` reads them."""
-        with self._database.engine.begin() as connection:
-            connection.execute(update(verdicts).values(title="", body=""))
+        self._database.write(update(verdicts).values(title="", body=""))
 
     def count(self, repository_id: int, start: datetime, end: datetime) -> dict[str, int]:
         given = verdicts.c.given_at
         query = (
-            select(verdicts.c.verdict, func.count())
+            select(verdicts.c.verdict, func.count().label("given"))
             .where(verdicts.c.repository_id == repository_id, given >= start, given < end)
             .group_by(verdicts.c.verdict)
         )
-        with self._database.engine.connect() as connection:
-            return {row[0]: row[1] for row in connection.execute(query)}
+        return {row.verdict: row.given for row in self._database.rows(query)}
 
     def judged_reports(self, repository_id: int | None = None) -> Iterator[JudgedReport]:
         query = (
@@ -87,5 +81,8 @@ class VerdictStore:
             query = query.where(verdicts.c.repository_id == repository_id)
         with self._database.engine.connect() as connection:
             for row in connection.execute(query):
-                ruling = Ruling(row.verdict, tuple(row.patterns))
-                yield JudgedReport(row.full_name, row.number, row.title, row.body, ruling)
+                yield JudgedReport(row.full_name, row.number, row.title, row.body, _ruling(row))
+
+
+def _ruling(row: Row[Any]) -> Ruling:
+    return Ruling(row.verdict, tuple(row.patterns), row.comment_id)

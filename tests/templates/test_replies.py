@@ -14,13 +14,13 @@ URL = "https://github.com/example/harbor/issues/7#issuecomment-99"
 def test_commands_stand_only_in_code(language):
     for reply in (
         replies.render_help(language),
-        replies.render_unknown_command(language, None),
-        replies.render_unknown_pattern(language, None),
-        replies.render_not_allowed(language, "diagnose"),
-        replies.render_not_allowed(language, "confirm"),
-        replies.render_rate_limited(language),
-        replies.render_nothing_to_confirm(language),
-        replies.render_bad_week(language),
+        replies.render_reply(language, "unknown-command", suggestion=None),
+        replies.render_reply(language, "unknown-pattern", suggestion=None, taxonomy=PATTERNS),
+        replies.render_reply(language, "not-for-bystanders", command="/ark diagnose"),
+        replies.render_reply(language, "not-allowed", command="/ark confirm"),
+        replies.render_reply(language, "rate-limited"),
+        replies.render_reply(language, "nothing-to-confirm"),
+        replies.render_reply(language, "bad-week"),
         render_retraction(language, dismissed=True),
         render_retraction(language, dismissed=False),
     ):
@@ -37,14 +37,16 @@ def test_help_has_a_row_for_every_command_and_pattern(language):
 
 
 def test_a_mistyped_command_gets_one_line(language):
-    reply = replies.render_unknown_command(language, "diagnose")
+    reply = replies.render_reply(language, "unknown-command", suggestion="/ark diagnose")
 
     assert "`/ark diagnose`" in reply
     assert len(reply.splitlines()) == 1
 
 
 def test_a_mistyped_pattern_gets_the_suggestion_and_the_list(language):
-    reply = replies.render_unknown_pattern(language, "stale-lock")
+    reply = replies.render_reply(
+        language, "unknown-pattern", suggestion="stale-lock", taxonomy=PATTERNS
+    )
 
     assert reply.count("`stale-lock`") == 2
     assert all(f"`{pattern}`" in reply for pattern in PATTERNS)

@@ -70,12 +70,8 @@ PAGES = {
         language, [(3, text), (None, text)]
     )[1],
     "replies": lambda text, language: "\n".join(
-        render(language, text)
-        for render in (
-            replies.render_unknown_command,
-            replies.render_unknown_pattern,
-            replies.render_not_allowed,
-        )
+        replies.render_reply(language, key, suggestion=text, command=text, taxonomy=[text])
+        for key in ("unknown-command", "unknown-pattern", "not-allowed")
     ),
 }
 

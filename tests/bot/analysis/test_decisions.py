@@ -40,7 +40,7 @@ def situation(config=None, issue=None, **facts):
 )
 def test_what_a_likely_finding_leads_to(given, comment, labels, is_capped):
     writes = decide(given, LIKELY)
-    assert (writes.comment, writes.add_labels, writes.volunteered) == (comment, labels, is_capped)
+    assert (writes.comment, writes.labels.add, writes.volunteered) == (comment, labels, is_capped)
 
 
 OPTED_IN = {"comment_on_recurring": True}

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.config.parsing import ConfigError, ConfigFile, combine, parse_config
+from bot.config.parsing import ConfigError, ConfigFile, combine
 from tests.bot.cli.running import ark
+from tests.bot.config.test_repository import parse_config
 
 SHARD_DRIFT = b"""\
 patterns:

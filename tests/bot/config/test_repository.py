@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.config.parsing import MAX_CONFIG_BYTES, ConfigError, load_config, parse_config
+from bot.config.parsing import MAX_CONFIG_BYTES, ConfigError, ConfigFile, combine, load_config
 from bot.config.repository import Config
 
 EVERYTHING = """\
@@ -27,6 +27,10 @@ digest:
   hour: 08
   timezone: asia/shanghai
 """
+
+
+def parse_config(data):
+    return combine(ConfigFile(".github/ark.yml", data))
 
 
 def problems(text):
