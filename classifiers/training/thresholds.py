@@ -5,7 +5,7 @@ import numpy as np
 from classifiers.model.features import Floats
 from classifiers.model.scoring import LEAST_LIKELY, Thresholds
 
-PREVALENCE = 0.06  # of hazards on a tracker of long-running software
+PREVALENCE = 0.04  # of hazards; trackers of long-running software have 3 to 12%
 LIKELY_PRECISION = 0.9
 POSSIBLE_PRECISION = 0.6
 REVIEW_SHARE = 0.2
