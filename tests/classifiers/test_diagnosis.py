@@ -35,7 +35,7 @@ def title_of(labelled):
 @pytest.mark.parametrize("line_break", ["\n", " "])
 def test_a_reference_case_gets_its_patterns(case, line_break):
     diagnosis = diagnose(Report(case.report.title, case.report.body.replace("\n", line_break)))
-    assert set(diagnosis.patterns("likely")) <= set(case.patterns)
+    assert set() < set(diagnosis.patterns("likely")) <= set(case.patterns)
     assert {each.pattern for each in diagnosis.findings[: len(case.patterns)]} == set(case.patterns)
 
 
