@@ -49,7 +49,7 @@ def fetch_page(*command: str, query: str = "") -> str:
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     expect("Likely: stale lock", "diagnose", EXAMPLES / "stale-lock.md")
-    expect("Public case", "diagnose", EXAMPLES / "stale-lock.md")
+    expect("Public case", "scan", EXAMPLES / "tracker.jsonl", "--comments")
     expect("```mermaid", "digest", EXAMPLES / "tracker.jsonl")
     open_database("sqlite:///ark.db").close()
     expect("No job", "jobs")
