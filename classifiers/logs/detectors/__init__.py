@@ -1,5 +1,8 @@
 """One module for each thing that a log can show. Causes run before their symptoms."""
 
+from dataclasses import replace
+
+from classifiers.logs.detectors.attempts import NO_REAL_LIMIT
 from classifiers.logs.detectors.counters import find_high_counters
 from classifiers.logs.detectors.effects import find_repeated_effects
 from classifiers.logs.detectors.excerpts import find_told_loops
@@ -46,6 +49,8 @@ def detect(trace: Trace) -> list[Sighting]:
         causes = [each for each in kept if each.level == "likely"]
         found = (each for each in find(trace) if each and not _is_ruled_out(trace, each))
         kept += [each for each in found if not any(_explains(cause, each) for cause in causes)]
+    if kept and any("test-run" in shape.cues for shape in trace.by_shape):
+        kept = [each if each.told else replace(each, level="possible") for each in kept]
     return [with_particulars(trace, each) for each in kept]
 
 
@@ -54,6 +59,10 @@ def _is_ruled_out(trace: Trace, sighting: Sighting) -> bool:
     says, kind = trace.account.says, sighting.seen.kind
     if (sighting.told or kind == "restart-count") and says("as-designed"):
         return True
+    if sighting.pattern in ("stale-handle", "poisoned-state"):
+        return bool(says("fresh-fails"))
+    if sighting.pattern == "unbounded-retry" and sighting.seen.count < NO_REAL_LIMIT:
+        return bool(says("ends") and not says("endless"))
     return kind in ("lock-refused", "same-pid", "still-running") and bool(says("holder-alive"))
 
 

@@ -17,8 +17,10 @@ _TALLY = Bar(likely=1_000, possible=200)
 _BRISK_SECONDS = 20  # a slower tally is a controller's capped backoff
 _LARGEST_COUNTER = 9_999_999
 _RECENT_SECONDS = 3_600
+_STATUS_LINES = 5  # events above a restart count that describe the same container
 
 _RESTARTS = re.compile(r"(?i)(?:restart.?count(?:er is at)?|NRestarts)\W{1,4}(\d{1,9})\b")
+_CRASHING = re.compile(r"CrashLoop|\b(?:Error|errored|OOMKilled)\b")
 _NAMES_AN_ITEM = re.compile(r"(?i)\bretrying[ :=#]+\d+\b(?![/)])")
 _UNIT = re.compile(r"[\w@.-]+\.service")
 _TALLIED = re.compile(
@@ -35,8 +37,10 @@ def find_high_counters(trace: Trace) -> Iterator[Sighting | None]:
     yield from (_in_a_table(trace, row) for row in trace.rows)
 
 
-def _sighting(trace: Trace, pattern: str, seen: Observation, event: Event) -> Sighting | None:
-    level = _COUNTER.level(seen.count)
+def _sighting(
+    trace: Trace, pattern: str, seen: Observation, event: Event, under_way: bool = True
+) -> Sighting | None:
+    level = (_COUNTER if under_way else _TALLY).level(seen.count)
     told = trace.account.says("endless") if _COUNTER_TOLD_ENDLESS.level(seen.count) else None
     level = "likely" if told else level
     return level and Sighting(pattern, level, seen, [event], told=told)
@@ -47,7 +51,9 @@ def _restarts(trace: Trace, event: Event) -> Sighting | None:
         return None
     unit = _UNIT.search(event.text)
     seen = Observation("restart-count", int(counter[1]), unit[0] if unit else None)
-    return _sighting(trace, "unbounded-retry", seen, event)
+    near = (event, *trace.preceding(event, _STATUS_LINES))
+    under_way = any(e.has("retrying") or _CRASHING.search(e.text) for e in near)
+    return _sighting(trace, "unbounded-retry", seen, event, under_way)
 
 
 def _tally(trace: Trace, event: Event) -> Sighting | None:
@@ -73,7 +79,9 @@ def _attempts(trace: Trace, run: list[Event]) -> Sighting | None:
     if stands_still or made > _LARGEST_COUNTER or _NAMES_AN_ITEM.search(event.text):
         return None
     troubled = any(e.has("failure", "warning") for e in (event, *trace.preceding(event, 1)))
-    if not (troubled or event.topic & {"conn", "重连"}) or trace.outcome([event], *ENDINGS):
+    if not (troubled or event.topic & {"conn", "重连"}) or trace.outcome(
+        [event], "effect", *ENDINGS
+    ):
         return None
     item = next((found for found in event.ids("item") if not event.has("unreachable")), None)
     seen = Observation("attempt-count", made, item.name if item else None)
@@ -88,11 +96,11 @@ def _in_a_table(trace: Trace, row: Row) -> Sighting | None:
         return level and Sighting("unbounded-retry", level, seen, [event])
     if not (cell := _RESTARTS_CELL.fullmatch(row.cells.get("RESTARTS", ""))):
         return None
-    # A pod that runs may have gathered its restarts over years.
-    calm = row.cells.get("STATUS") == "Running" and not cell[2] and int(cell[1]) < _TALLY.likely
-    if calm or (seconds_in(cell[2] or "") or 0) > _RECENT_SECONDS:
+    # What is not crashing now may have gathered its restarts over years.
+    since = seconds_in(cell[2] or row.cells.get("UPTIME", ""))
+    if (since or 0) > _RECENT_SECONDS:
         return None
     name = row.cells.get("NAME") or row.cells.get("APP NAME")
-    return _sighting(
-        trace, "unbounded-retry", Observation("restart-count", int(cell[1]), name), event
-    )
+    seen = Observation("restart-count", int(cell[1]), name)
+    under_way = since is not None or bool(_CRASHING.search(row.text))
+    return _sighting(trace, "unbounded-retry", seen, event, under_way)

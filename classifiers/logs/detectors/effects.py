@@ -61,7 +61,8 @@ def _without_cause(found: Id, run: list[Event], singles: int) -> Sighting | None
         return None
     alike, money = first.all("item") == second.all("item"), first.has("money")
     if found.role == "request" and len(run) <= _MOST_WITHOUT_CAUSE and (alike or singles or money):
-        return _sighting(not first.hides_someone, found, run, None)
+        telling = singles or first.has("costly") or bool(first.ids("item"))
+        return _sighting(bool(telling) and not first.hides_someone, found, run, None)
     if money or (alike and first.has("costly")):
         two_results = first.all("item", "unknown") != second.all("item", "unknown")
         return _sighting(money and two_results, found, run, None)

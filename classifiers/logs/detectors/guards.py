@@ -48,17 +48,19 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting | None:
     if after > 1 and (seconds is None or seconds >= (promised or _USUAL_WAIT_SECONDS)):
         level = likely_if(after >= _FEWEST or count(run) > _FEWEST)
         return Sighting("latched-guard", level, seen, run, well)
-    by_time = None if _still_failing(trace, run) else _by_time(count(run), seconds, promised)
+    by_time = None if _still_failing(trace, run) else _by_time(run, promised)
     return by_time and Sighting("latched-guard", by_time, seen, run)
 
 
-def _by_time(refused: int, seconds: float | None, promised: float | None) -> Level | None:
+def _by_time(run: list[Event], promised: float | None) -> Level | None:
+    refused, seconds = count(run), span(run)
     overdue = seconds and promised and seconds > 2 * promised
     if refused < (_FLOOD if promised and not overdue else _FEWEST_BY_TIME):
         return None
-    if seconds is None:
-        return _UNTIMED.level(refused)
-    return "likely" if overdue else _SECONDS_SHUT.level(seconds)
+    if overdue:
+        return "likely"
+    level = _UNTIMED.level(refused) if seconds is None else _SECONDS_SHUT.level(seconds)
+    return "possible" if level and run[0].has("by-rule") else level
 
 
 def _targets(event: Event) -> frozenset[str]:

@@ -17,7 +17,7 @@ _REDELIVERY_SECONDS = 1  # closer lines are one line, logged twice
 
 
 def find_known_errors(trace: Trace) -> Iterator[Sighting | None]:
-    refusals = [event for event in lock_refusals(trace) if not event.has("contention", "permanent")]
+    refusals = [e for e in lock_refusals(trace) if not e.has("other-cause", "permanent")]
     claims = [e for e in trace.having("running", but=("settled", "locked")) if e.has("in-the-way")]
     for judge, events in (
         (_lock, refusals),

@@ -139,13 +139,16 @@ def _stops(trace: Trace, run: list[Event]) -> bool:
     """Whether a short run ends in a line that the log has not shown before."""
     last = run[-1]
     # Where other lines come between the retries, the next line is just another of those.
-    alone = len({after.line - before.line for before, after in pairwise(run)}) == 1 and not any(
+    steps = {after.line - before.line for before, after in pairwise(run)}
+    alone = len(steps) == 1 and not any(
         len(trace.by_shape[event.shape]) == 1 for event in trace.events[run[0].index : last.index]
     )
     for event in trace.following(last, 8):
         if event.has("retry") or len(trace.by_shape[event.shape]) > 1:
             continue
-        adjacent = alone and event.line == last.line + 1 and None not in (event.time, last.time)
+        # With nothing between the retries, the next words are no part of an attempt.
+        goes_on = (steps == {1} and event.topic) or None not in (event.time, last.time)
+        adjacent = alone and event.line == last.line + 1 and goes_on
         decisive = event.has("failure", "death") or count(run) < _SHORT_RUN
         if (adjacent and decisive and not event.ids("item")) or event.topic & trace.topic(run):
             return True

@@ -9,9 +9,9 @@ from classifiers.logs.parsing.cues import Vocabulary
 from classifiers.text.sentences import Passage
 
 Claim = Literal[
-    "endless", "fast", "interrupted", "restarted", "nobody", "holder-alive", "cleared-by-hand",
-    "persists", "fresh-works", "every-turn", "recovered", "twice", "lost", "silent", "still-up",
-    "left-behind", "as-designed",
+    "endless", "ends", "fast", "interrupted", "restarted", "nobody", "holder-alive",
+    "cleared-by-hand", "persists", "fresh-works", "fresh-fails", "every-turn", "recovered", "twice",
+    "lost", "silent", "still-up", "left-behind", "as-designed",
 ]  # fmt: skip
 
 _CLAIMS = Vocabulary[str]("claims.toml")
@@ -20,14 +20,21 @@ _SHORT_OUTPUT = 12  # different lines
 # "... repeats for ever ...", written into the excerpt
 _REMARK = re.compile(r"(?:\.{3}|…|[(（<\[#]|//) ?(?:[a-z]+ |[\u4e00-\u9fff])[^:=]{0,70}$", re.I)
 _SUPPOSED = re.compile(r"(?i)\b(?:would|could|may|might|should)\b(?! ?not|n't)|[?？]$|^如果|希望")
+_NO_PROCESS = (
+    r"(?:memory|rss|heap|data|(?:file|log|row|record|entrie|image|volume|message|error)s?)\b"
+)
 # Words of a claim that deny it, or that speak of something else.
 _HOLLOW = re.compile(
-    r"""(?ix) (?:\bnot|n['’]t|\bnever|\bnothing|\bno)\ (?:\w+\ )?
+    rf"""(?ix) (?:\bnot|n['’]t|\bnever|\bnothing|\bno)\ (?:\w+\ )?
         (?:retr|repeat|loop|crash|kill|interrupt|orphan|zombie|leak|infinite|endless)[^,.;]*
-    | \b(?:tak|took|hang|hung|wait|block|load|spin|stuck|stay)\w*\ (?:\S+\ ){0,3}
+    | \b(?:tak|took|hang|hung|wait|block|load|spin|stuck|stay)\w*\ (?:\S+\ ){{0,3}}
         (?:for\ ?ever|indefinitely)
     | \b(?:until|if|whether|unless|ensures?|make\ sure)\ (?:that\ )?no[^,.;]*
-    | \b(?:I|we)(?:'ve|\ have)?\ (?:tried|keep\ trying)[^,.;]*
+    | \b(?:I|we)(?:'ve|\ have)?\ (?:tried|keep\ (?:re)?trying)[^,.;]*
+    | \b(?:restart|reboot)\w*\ (?:\S+\ ){{0,3}}(?:does|did)(?:\ not|n['’]t)\ (?:help|fix|change)
+    | \b{_NO_PROCESS}\ (?:\w+\ ){{0,2}}(?:accumulat|pil(?:e|ing)|builds?\ up|linger|behind)\w*
+    | \borphan\w*\ {_NO_PROCESS} | \bmissing\ (?:an?|the|their|its)\b
+    | \b(?:typo|docs)\b[^,.;]*fixed | \b(?:password|factory)\ reset | \breset\ (?:link|e?mail)
     | \b(?:avoid|prevent)\w*\ [^,.;]*
     | \bkilled\ nothing | (?:不会|不是|并没有|并未)[^，。]*"""
 )

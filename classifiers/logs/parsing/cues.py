@@ -14,9 +14,10 @@ Cue = Literal[
     "locked", "lock-taken", "lock-freed", "owner-gone", "handle", "rejected", "handle-refused",
     "retired", "renewed", "running", "settled", "progress", "guard", "refusal", "guard-shut",
     "guard-lifted", "probe", "healthy", "unrelated", "anyway", "held-back", "backlog", "asking",
-    "money", "begun", "elapsed", "web-request", "timed-out", "permanent", "contention",
+    "money", "begun", "elapsed", "web-request", "timed-out", "permanent", "other-cause",
     "in-the-way", "forgotten", "left-over", "no-progress", "loop-ended", "accepted", "dropped",
     "deliberate", "waiting-work", "missed", "half-written", "bad-record", "tallied", "dials",
+    "by-rule", "test-run",
 ]  # fmt: skip
 
 Name = TypeVar("Name", bound=str)

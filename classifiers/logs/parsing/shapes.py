@@ -31,6 +31,7 @@ _HOLLOW = re.compile(
     | \b(?:errors|failed|failures|skipped|retries|processed)[=:]\ ?\#(?!\w)
     | \b(?:no|without)\ (?:errors?|failures?)\b | [,(:]\ ?\#\ (?:errors?|failed|failures|skipped)\b
     | \b(?:timeout|max_?retries)=\# | (?:(?<=to\ )|(?<=t\ ))handle\b
+    | \b(?:auth|route|roles?|type)\ ?guard
     | (?<!to\ )(?<!to\ the\ )\bre(?:try|connect)[ _-]?(?:queue|policy|config|worker|handler)"""
 )
 _THREAD = re.compile(r"(?i)\[(?=[^\]\[]*?(?:thread|pool|exec-|@))[^\]\[]*+\]|\w\.java:#\)?")
