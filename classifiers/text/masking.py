@@ -27,6 +27,14 @@ _TOKEN = re.compile(
     | [^\W\u3400-\u9fff] (?: (?: [^\W\u3400-\u9fff] | [-.@!#$^*~] | %(?![0-9A-F]{{2}})
                              | (?<=[a-zI])['’](?=(?:s|t|re|ve|ll|d|m)\b) )* [^\W\u3400-\u9fff] )?"""
 )
+# Values whose every piece would pass: bytes written one by one, and words that are a key together.
+_IN_PIECES = re.compile(
+    r"""(?ix) (?:%[\da-f]{2}){3,}+ | (?:\\+(?:x|u00)[\da-f]{2}){3,}+
+    | \b[\da-f]{2}(?::[\da-f]{2}){5,}+ | (?<=<Buffer\ )[\da-f]{2}(?:\ [\da-f]{2})++
+    | (?<=[\[{])\ ?(?:0x[\da-f]{2}|\d{2,3})(?:[, ]{1,2}(?:0x[\da-f]{2}|\d{2,3})\b){5,}+
+    | (?P<name>(?:(?:pass|seed|recovery).?phrase|mnemonic)["']?\ ?[:=]\ ?["'`]?)
+      [a-z]++(?:\ [a-z]++){3,}+"""
+)
 _PARTS = re.compile(r"[-._#$]+")
 _CAMEL = re.compile(r"[A-Z]?[a-z]+|[A-Z]+s?(?![a-z])")
 _SHORT_WORD = re.compile("a[inst]?|by|db|fs|i[dfnopst]|ms|no|o[fknrs]|to|u[ip]|w[as]")
@@ -58,12 +66,12 @@ _WORK = (
 _COUNTED = re.compile(
     rf"(?i)(?:(?:(?<![a-z])(?:{_WORK}|process|attempt|retry|retries|restarts?|counter|count|port"
     r"|line|status|(?:exit|close|error|with) code|error|errno|signal|limit|size|after|over)"
-    r"|pid|ms|进程|第)(?:[ _-]?(?:id|no|number|count|is at|is))?[\s\"'`=:(#]{0,4}"
+    r"|pid|(?<![a-z])ms|(?-i:Ms)|进程|第)(?:[ _-]?(?:id|no|number|count|is at|is))?[\s\"'`=:(#]{0,4}"
     r"|#|(?:\.\w{1,4}|localhost):)$"
 )
 _UNIT_FOLLOWS = re.compile(r"\+? ?(?:[a-z]{2,}s\b|[kKMG]i?B\b|ms\b|[次条个秒%])")
 _ID_LABEL = re.compile(
-    rf"(?i)(?:{_WORK}|session|handle|会话|id|pid|idempotency.?key)[\s\"'`=:(#/\[]{{1,4}}$"
+    rf"(?i)(?:{_WORK}|session|handle|会话|(?<!val)id|idempotency.?key)[\s\"'`=:(#/\[]{{1,4}}$"
 )
 _ID_SHAPE = re.compile(
     rf"(?i)(?:{_WORK}|sess(?:ion)?)[_-].+|[a-z]+[_-][\d_-]+|[\da-f]{{8}}(?:-[\da-f]+){{4}}"
@@ -119,6 +127,7 @@ def mask(
     `ids` are the values that a finding rests on. In small letters, `known` words always stay,
     and `names` stay where any ordinary word would.
     """
+    text = _IN_PIECES.sub(lambda found: (found["name"] or "") + MASK, text)
     names_credential = bool(_CREDENTIAL.search(after + text))
 
     def masked(token: re.Match[str]) -> str:
@@ -126,7 +135,7 @@ def mask(
         plain = not names_credential and _is_ordinary(word, _Place.VALUE)
         if plain or token["harmless"] or word.lower() in known:
             return word
-        before = (after + text[: token.start()])[-LOOK_BACK:]
+        before = (after + text[max(0, token.start() - LOOK_BACK) : token.start()])[-LOOK_BACK:]
         return word if _may_stay(token, before, ids, word.lower() in names) else MASK
 
     return _JOINED_MASKS.sub(MASK, _TOKEN.sub(masked, text))
@@ -165,13 +174,16 @@ def _may_stay(token: re.Match[str], before: str, ids: Collection[str], is_name: 
         is_amount = len(word) < _LONGEST_AMOUNT and _UNIT_FOLLOWS.match(text, end)
         return bool(is_amount or _DATE.search(before + word))
     is_name = is_name or bool(_FILE_NAME.fullmatch(word))
-    return bool(_SHORT_NAME.fullmatch(word)) or _is_ordinary(word, _Place.TEXT, is_name)
+    is_short = _SHORT_NAME.fullmatch(word) and not (guarded and word.islower())
+    return bool(is_short) or _is_ordinary(word, _Place.TEXT, is_name)
 
 
 @lru_cache(maxsize=16_384)
 def _is_ordinary(word: str, place: _Place, rare_words: bool = False) -> bool:
     if not word.isascii() and word.isalpha():
-        return True
+        # Other languages have no list of words, so only case and place tell a value from one.
+        caseless = word.upper() == word.lower()
+        return caseless or (place != _Place.VALUE and word[1:] == word[1:].lower())
     if place == _Place.VALUE and _DEFAULT_PASSWORD.fullmatch(word):
         return False
     parts = _PARTS.split(_CONTRACTION.sub("", word).strip("_"))

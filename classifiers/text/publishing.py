@@ -42,15 +42,19 @@ def _finding(finding: Finding, report: Report, signatures: Collection[str]) -> F
         safe = subject and mask(subject, ids) == subject and hidden.isdisjoint(values_in(subject))
         return subject if safe else None
 
+    def shown(pid: int | None) -> int | None:
+        return None if str(pid) in hidden else pid
+
     def published(one: Evidence) -> Evidence:
-        seen = one.observation and replace(one.observation, subject=named(one.observation.subject))
+        if seen := one.observation:
+            seen = replace(seen, subject=named(seen.subject), pid=shown(seen.pid))
         return replace(one, quote=masked[one.quote], observation=seen)
 
     return replace(
         finding,
         evidence=tuple(map(published, finding.evidence)),
         chain=tuple(replace(step, evidence=published(step.evidence)) for step in finding.chain),
-        particulars=replace(particulars, item=named(particulars.item)),
+        particulars=replace(particulars, item=named(particulars.item), pid=shown(particulars.pid)),
     )
 
 

@@ -89,6 +89,28 @@ def test_the_id_that_a_finding_rests_on_stays_if_it_is_named_as_one():
     assert mask("bind hunter2xyzQ9 failed", {"hunter2xyzQ9"}) == "bind [redacted] failed"
 
 
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("bad hello [104 117 110 116 101 114 50]", "bad hello [[redacted]]"),
+        (r"got b'\x68\x75\x61\x74\x65'", "got b'[redacted]'"),
+        ("got <Buffer 68 75 61 74 65 72>", "got <Buffer [redacted]>"),
+        ("GET /in?q=%68%75%6E%74%65%72 failed", "GET /in?q=[redacted] failed"),
+        ("got 12:34:56:78:90:12:34", "got [redacted]"),
+        ("seed phrase: abandon ability able about, retrying", "seed phrase: [redacted], retrying"),
+        ("app password wxyz efgh ijkl mnop rejected", "app password [redacted] rejected"),
+        ("params: 48291375 rejected", "params: [redacted] rejected"),
+        ("failed value=übergeheim for größerAlsAlles", "failed value=[redacted] for [redacted]"),
+    ],
+)
+def test_a_value_made_of_harmless_pieces_is_masked(text, masked):
+    assert mask(text) == masked
+
+
+def test_invalid_is_no_name_for_an_id():
+    assert "x9Y8z7w6" not in mask("login failed, invalid: x9Y8z7w6", {"x9Y8z7w6"})
+
+
 def test_a_title_keeps_rare_names():
     assert mask_title("Zorbly hangs with hunter2xyzQ9") == "Zorbly hangs with [redacted]"
 

@@ -40,6 +40,14 @@ def test_a_quote_is_masked_as_it_stood_in_its_line():
     assert "monkey" not in repr(published("monkey was refused", None, before="vault token: "))
 
 
+def test_a_number_that_the_quote_hides_is_not_named_as_a_pid():
+    seen = Observation("lock-refused", 3, "482913", pid=482913)
+    evidence = Evidence("body", "vault is locked, pin owner=482913", 1, seen)
+    finding = Finding("stale-lock", "likely", 0.9, (evidence,), particulars=Particulars(pid=482913))
+    examination = Examination(Diagnosis((finding,), {}))
+    assert "482913" not in repr(for_publication(examination, Report("", evidence.quote)))
+
+
 def test_a_secret_called_an_id_is_a_secret():
     assert SECRET not in repr(published(f"login failed secret_id={SECRET}", f"id={SECRET}"))
 
