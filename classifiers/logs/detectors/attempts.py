@@ -33,7 +33,9 @@ def attempts_made(run: Sequence[Event]) -> int:
 
 def within_limit(run: Sequence[Event]) -> bool:
     """Whether the log states a limit and these attempts keep to it."""
-    limit = run[-1].number("limit")
+    limit, delays = run[-1].number("limit"), _announced(run)
+    if 2 * sum(before - after == 1 for before, after in pairwise(delays)) > len(run):
+        return True  # one wait, counted down line by line
     if limit is None:
         return run[-1].has("limited") and count(run) <= _UNSTATED_LIMIT
     if max(attempt_numbers(run), default=0) > limit + 1:

@@ -12,7 +12,7 @@ from classifiers.logs.parsing.trace import ENDINGS, Trace
 from classifiers.values import Observation
 
 _COUNTER = Bar(likely=200, possible=30)
-_COUNTER_TOLD_ENDLESS = Bar(likely=20)
+_FEWEST_ATTEMPTS = 20  # enough if the reporter says that they go on
 _TALLY = Bar(likely=1_000, possible=200)
 _BRISK_SECONDS = 20  # a slower tally is a controller's capped backoff
 _LARGEST_COUNTER = 9_999_999
@@ -41,7 +41,8 @@ def _sighting(
     trace: Trace, pattern: str, seen: Observation, event: Event, under_way: bool = True
 ) -> Sighting | None:
     level = (_COUNTER if under_way else _TALLY).level(seen.count)
-    told = trace.account.says("endless") if _COUNTER_TOLD_ENDLESS.level(seen.count) else None
+    # A supervisor backs off, so a few dozen restarts are any program that cannot start.
+    told = trace.account.says("endless") if seen.kind == "attempt-count" else None
     level = "likely" if told else level
     return level and Sighting(pattern, level, seen, [event], told=told)
 
@@ -72,7 +73,7 @@ def _tally(trace: Trace, event: Event) -> Sighting | None:
 def _attempts(trace: Trace, run: list[Event]) -> Sighting | None:
     event = run[-1]
     made, limit = event.number("attempt") or 0, event.number("limit") or NO_REAL_LIMIT
-    if not _COUNTER_TOLD_ENDLESS.level(made) or made <= limit + 1 <= NO_REAL_LIMIT:
+    if made < _FEWEST_ATTEMPTS or made <= limit + 1 <= NO_REAL_LIMIT:
         return None
     # "Retrying 8841" names what is retried, and so does a number that never moves.
     stands_still = len(run) > 1 and run[-2].number("attempt") == made

@@ -25,6 +25,7 @@ _ONE_WORK_SECONDS = 0.5
 _FURTHEST = 2_000  # events between two effects
 _CLOSE = 30  # for a cause that does not name the id
 _CLOSE_SECONDS = 900
+_RETRY_SECONDS = 120  # from a retry of something unnamed to its effect
 
 
 def find_repeated_effects(trace: Trace) -> Iterator[Sighting | None]:
@@ -113,6 +114,8 @@ def _cause_between(trace: Trace, found: Id, first: Event, second: Event) -> Even
             return event
         related = {each.key for each in event.ids("item", "request")}
         rare = len(trace.by_shape[event.shape]) <= _MOST_ANONYMOUS
-        if event.has(*_CAUSES) and (related & own if related else once_only and rare):
+        prompt = (second.time or 0) - (event.time or 0) <= _RETRY_SECONDS
+        fits = rare and (prompt or event.topic & first.topic or event.has("death", "replay"))
+        if event.has(*_CAUSES) and (related & own if related else once_only and fits):
             return event
     return None

@@ -12,6 +12,8 @@ _LONGEST_CYCLE = 6  # events; a loop that is said to go on reaches the end of it
 _SHORT_EXCERPT = 3  # events, of which one retry may stand for the loop
 _FEWEST = 3  # lines, unless they say that they are retried
 _FEWEST_FOR_A_PACE = 4
+_SCHEDULE_SECONDS = 30
+_SLOW_RETRY_SECONDS = 120
 
 
 def find_told_loops(trace: Trace) -> list[Sighting]:
@@ -66,6 +68,9 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting:
         return Sighting("poison-message", "likely", seen, run, told=told)
     gap = usual(gaps(run)) if len(run) >= _FEWEST_FOR_A_PACE or span(run) else None
     hot = (gap is not None and gap <= HOT_SECONDS) or trace.account.says("fast")
-    again = last.has("retrying", "unreachable") or _cycles(trace, run)
+    # Errors at other positions are work that advances, and slow ones are work on a schedule.
+    hot = hot and len({event.all("unknown") for event in run}) == 1
+    slow = (gap or 0) >= (_SLOW_RETRY_SECONDS if last.has("retrying") else _SCHEDULE_SECONDS)
+    again = not slow and (last.has("retrying", "unreachable") or _cycles(trace, run))
     seen = Observation("repeated-line", count(run), None, span(run), shown_gap(run))
     return Sighting("unbounded-retry", likely_if(hot or again), seen, run, told=told)

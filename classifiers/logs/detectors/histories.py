@@ -1,5 +1,6 @@
 """A saved record that makes every later request fail."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from classifiers.logs.detectors.sighting import Sighting, likely_if
 from classifiers.logs.parsing.trace import Trace, count, largest_groups, span
 from classifiers.values import Observation
 
+_FIRST_RECORD = re.compile(r"(?:messages|contents|input)[.\[]0\b")  # the request, and no history
 _FEWEST = 3
 _SEPARATE_TURNS_SECONDS = 30  # closer failures may be the retries of one request
 
@@ -18,6 +20,8 @@ def find_poisoned_histories(trace: Trace) -> Iterator[Sighting]:
     for _, run in largest_groups(errors, lambda event: [event.all("unknown", "item")], 1):
         half = run[0].has("half-written")
         if not (half or run[0].has("failure")) or trace.outcome(run, "recovered", "settled"):
+            continue
+        if not half and _FIRST_RECORD.search(run[0].text):
             continue
         told = trace.account.says("fresh-works", "every-turn")
         again = count(run) >= _FEWEST and (span(run) or 0) >= _SEPARATE_TURNS_SECONDS

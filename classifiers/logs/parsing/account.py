@@ -20,9 +20,7 @@ _SHORT_OUTPUT = 12  # different lines
 # "... repeats for ever ...", written into the excerpt
 _REMARK = re.compile(r"(?:\.{3}|…|[(（<\[#]|//) ?(?:[a-z]+ |[\u4e00-\u9fff])[^:=]{0,70}$", re.I)
 _SUPPOSED = re.compile(r"(?i)\b(?:would|could|may|might|should)\b(?! ?not|n't)|[?？]$|^如果|希望")
-_NO_PROCESS = (
-    r"(?:memory|rss|heap|data|(?:file|log|row|record|entrie|image|volume|message|error)s?)\b"
-)
+_NO_PROCESS = r"(?:memory|rss|heap|data|queue|backlog|(?:file|log|row|record|entrie|image|volume|message|error)s?)\b"
 # Words of a claim that deny it, or that speak of something else.
 _HOLLOW = re.compile(
     rf"""(?ix) (?:\bnot|n['’]t|\bnever|\bnothing|\bno)\ (?:\w+\ )?
@@ -32,10 +30,11 @@ _HOLLOW = re.compile(
     | \b(?:until|if|whether|unless|ensures?|make\ sure)\ (?:that\ )?no[^,.;]*
     | \b(?:I|we)(?:'ve|\ have)?\ (?:tried|keep\ (?:re)?trying)[^,.;]*
     | \b(?:restart|reboot)\w*\ (?:\S+\ ){{0,3}}(?:does|did)(?:\ not|n['’]t)\ (?:help|fix|change)
-    | \b{_NO_PROCESS}\ (?:\w+\ ){{0,2}}(?:accumulat|pil(?:e|ing)|builds?\ up|linger|behind)\w*
+    | \b{_NO_PROCESS}\ (?:\w+\ ){{0,2}}(?:accumulat|pil(?:e|ing)|builds?\ up|linger|behind|leak)\w*
     | \borphan\w*\ {_NO_PROCESS} | \bmissing\ (?:an?|the|their|its)\b
     | \b(?:typo|docs)\b[^,.;]*fixed | \b(?:password|factory)\ reset | \breset\ (?:link|e?mail)
     | \b(?:avoid|prevent)\w*\ [^,.;]*
+    | \b(?:is|gets)\ aborted | \brepeat\w*\ (?:once\ )?for\ (?:each|every)
     | \bkilled\ nothing | (?:不会|不是|并没有|并未)[^，。]*"""
 )
 
