@@ -66,7 +66,8 @@ _WORK = (
 _COUNTED = re.compile(
     rf"(?i)(?:(?:(?<![a-z])(?:{_WORK}|process|attempt|retry|retries|restarts?|counter|count|port"
     r"|line|status|(?:exit|close|error|with) code|error|errno|signal|limit|size|after|over)"
-    r"|pid|(?<![a-z])ms|(?-i:Ms)|进程|第)(?:[ _-]?(?:id|no|number|count|is at|is))?[\s\"'`=:(#]{0,4}"
+    r"|pid|(?<![a-z])ms|(?-i:Ms)|进程|第)"
+    r"(?:[ _-]?(?:id|no|number|count|is at|is))?[\s\"'`=:(#]{0,4}"
     r"|#|(?:\.\w{1,4}|localhost):)$"
 )
 _UNIT_FOLLOWS = re.compile(r"\+? ?(?:[a-z]{2,}s\b|[kKMG]i?B\b|ms\b|[次条个秒%])")

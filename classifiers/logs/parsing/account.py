@@ -20,7 +20,10 @@ _SHORT_OUTPUT = 12  # different lines
 # "... repeats for ever ...", written into the excerpt
 _REMARK = re.compile(r"(?:\.{3}|…|[(（<\[#]|//) ?(?:[a-z]+ |[\u4e00-\u9fff])[^:=]{0,70}$", re.I)
 _SUPPOSED = re.compile(r"(?i)\b(?:would|could|may|might|should)\b(?! ?not|n't)|[?？]$|^如果|希望")
-_NO_PROCESS = r"(?:memory|rss|heap|data|queue|backlog|(?:file|log|row|record|entrie|image|volume|message|error)s?)\b"
+_NO_PROCESS = (
+    r"(?:memory|rss|heap|data|queue|backlog"
+    r"|(?:file|log|row|record|entrie|image|volume|message|error)s?)\b"
+)
 # Words of a claim that deny it, or that speak of something else.
 _HOLLOW = re.compile(
     rf"""(?ix) (?:\bnot|n['’]t|\bnever|\bnothing|\bno)\ (?:\w+\ )?
