@@ -23,20 +23,23 @@ class Log:
     linked_from: int | None = field(default=None, compare=False)  # which of the searched texts
 
 
+Reason = Literal[
+    "truncated",  # read in part: of a long one, the start and the end
+    "not-found",  # private, deleted or expired
+    "host-not-allowed",
+    "timed-out",
+    "unreachable",
+    "unreadable",  # damaged, encrypted or not text
+    "too-many",
+]
+
+
 @dataclass(frozen=True, slots=True)
 class LogProblem:
     """A log that was linked but not read, or not to its end."""
 
     name: str
-    reason: Literal[
-        "truncated",  # read in part: of a long one, the start and the end
-        "not-found",  # private, deleted or expired
-        "host-not-allowed",
-        "timed-out",
-        "unreachable",
-        "unreadable",  # damaged, encrypted or not text
-        "too-many",
-    ]
+    reason: Reason
     retry_at: float | None = None  # when a spent quota is renewed, in Unix time
 
 
@@ -48,7 +51,7 @@ class Report:
     logs: tuple[Log, ...] = ()
 
 
-Trigger = Literal["restart", "start", "reset", "time-out", "retry", "error"]
+Trigger = Literal["restart", "start", "reset", "time-out", "retry"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from bot.analysis.examination import open_reviewer
 from bot.analysis.reviewer import Reviewer
 from bot.config.settings import Settings, load_settings
 from bot.doctor.registration import check_github
-from bot.doctor.results import Checked, Result, Results, run, skip
+from bot.doctor.results import Checked, Result, Results, listed, run, skip
 from bot.errors import UserError
 from bot.handlers.configuration import faulty_file, is_cautious
 from bot.service.ownership import refuse_other_app
@@ -16,7 +16,6 @@ from classifiers.diagnosis import diagnose
 from classifiers.review.exam import load_exam, mark
 from classifiers.text.redaction import redact
 
-MAX_NAMED = 20
 NO_REVIEWER = "unset ARK_REVIEWER_URL and ARK_REVIEWER_MODEL."
 
 
@@ -82,8 +81,7 @@ def _configs(database: Database) -> Results:
             f"Mend the configuration with `ark config check FILE`. Until then {meanwhile}.",
         )
     for files, names in sound.items():
-        more = f" and {len(names) - MAX_NAMED} more" if names[MAX_NAMED:] else ""
-        yield Result("ok", f"{', '.join(names[:MAX_NAMED])}{more}: {files}.")
+        yield Result("ok", f"{listed(names)}: {files}.")
 
 
 def _reviewer(settings: Settings, database: Database | None) -> Results:

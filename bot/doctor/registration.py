@@ -1,7 +1,7 @@
 """The App as GitHub sees it, held against app.yml and the settings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from itertools import islice
@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from bot.config.credentials import Credentials
 from bot.config.manifest import load_manifest
 from bot.config.settings import Settings
-from bot.doctor.results import Checked, Result, Results, run, skip
+from bot.doctor.results import Checked, Result, Results, listed, run, skip
 from bot.github import errors
 from bot.github.app import App
 from bot.github.connection import API_VERSION, PAGE_SIZE, Connection
@@ -19,7 +19,6 @@ from bot.github.registering import retirement, webhook_config
 from bot.setup import addresses
 
 RECENT = timedelta(days=3)  # as long as github.com keeps a delivery
-MAX_NAMED = 10
 RANK = {"read": 1, "write": 2, "admin": 3}
 GITHUB_CHECKS = ("api", "permissions", "events", "installations", "webhook", "deliveries")
 
@@ -90,10 +89,10 @@ def _permissions(registration: Registration) -> Results:
     needed = load_manifest().default_permissions
     if missing := _beyond(needed, registration.permissions):
         remedy = f"Grant that {ON_PERMISSIONS}. Each installation must then accept it."
-        yield Result("fail", f"The App lacks {_list(missing)}.", remedy)
+        yield Result("fail", f"The App lacks {listed(missing)}.", remedy)
     if surplus := _beyond(registration.permissions, needed):
         remedy = f"Reduce it to what app.yml asks for {ON_PERMISSIONS}."
-        yield Result("warn", f"The App has more than it needs: {_list(surplus)}.", remedy)
+        yield Result("warn", f"The App has more than it needs: {listed(surplus)}.", remedy)
     if not (missing or surplus):
         yield Result("ok", "Exactly those of app.yml.")
 
@@ -101,10 +100,10 @@ def _permissions(registration: Registration) -> Results:
 def _events(registration: Registration) -> Results:
     needed, subscribed = set(load_manifest().default_events), set(registration.events)
     if missing := needed - subscribed:
-        yield Result("fail", f"The App misses {_list(missing)}.", f"Subscribe {ON_PERMISSIONS}.")
+        yield Result("fail", f"The App misses {listed(missing)}.", f"Subscribe {ON_PERMISSIONS}.")
     if surplus := subscribed - needed:
         remedy = f"Unsubscribe {ON_PERMISSIONS}."
-        yield Result("warn", f"ARK has no use for {_list(surplus)}.", remedy)
+        yield Result("warn", f"ARK has no use for {listed(surplus)}.", remedy)
     if needed == subscribed:
         yield Result("ok", "Exactly those of app.yml.")
 
@@ -121,20 +120,20 @@ def _installations(app: App, registration: Registration) -> Results:
         account = grant.account or f"installation {grant.id}"
         unheard = {f"{event} events" for event in set(manifest.default_events) - set(grant.events)}
         if missing := _beyond(needed, grant.permissions) | unheard:
-            accounts[Result("fail", f"lacks {_list(missing)}.", accept)].append(account)
+            accounts[Result("fail", f"lacks {listed(missing)}.", accept)].append(account)
         if surplus := _beyond(grant.permissions, needed):
             remedy = f"Reduce the App's permissions {ON_PERMISSIONS}."
-            accounts[Result("warn", f"grants needless {_list(surplus)}.", remedy)].append(account)
+            accounts[Result("warn", f"grants needless {listed(surplus)}.", remedy)].append(account)
         if grant.suspended_at:
             remedy = "Whoever suspended it can lift that in the installation's settings."
             accounts[Result("warn", "suspended, so ARK does nothing.", remedy)].append(account)
     for result, names in accounts.items():
-        yield Result(result.status, f"On {_list(names)}: {result.text}", result.remedy)
+        yield Result(result.status, f"On {listed(names)}: {result.text}", result.remedy)
     if not installed:
         remedy = f"Install it at {registration.html_url}/installations/new"
         yield Result("fail", "The App is not installed anywhere.", remedy)
     elif not accounts:
-        yield Result("ok", f"On {_list([one.account or str(one.id) for one in installed])}.")
+        yield Result("ok", f"On {listed([one.account or str(one.id) for one in installed])}.")
 
 
 def _webhook(app: App, settings: Settings) -> Results:
@@ -203,11 +202,6 @@ def _beyond(these: Mapping[str, str], those: Mapping[str, str]) -> set[str]:
         for name, access in these.items()
         if RANK.get(access, 0) > RANK.get(those.get(name, ""), 0)
     }
-
-
-def _list(names: Collection[str]) -> str:
-    more = f" and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
-    return ", ".join(sorted(names)[:MAX_NAMED]) + more
 
 
 def _without_secrets(url: str) -> str:

@@ -1,11 +1,13 @@
 """What a check says, also when it cannot finish."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from bot.errors import UserError
 from bot.github import errors
+
+MAX_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ def run(name: str, results: Results) -> Checked:
         # Only its type: nobody has vetted its message for secrets.
         text = f"The check broke off with {type(error).__name__}."
         yield name, Result("fail", text, "Check ARK_GITHUB_API_URL and ARK_DATABASE_URL.")
+
+
+def listed(names: Collection[str]) -> str:
+    more = f" and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
+    return ", ".join(sorted(names)[:MAX_NAMED]) + more
 
 
 def skip(names: Iterable[str], reason: str) -> Checked:

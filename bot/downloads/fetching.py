@@ -18,8 +18,8 @@ from bot.downloads.exchange import FAILURES, exchange
 from bot.downloads.hosts import is_allowed
 from bot.downloads.links import File, Gist, Job, Link, Run, find_links
 from bot.downloads.memory import clock
-from bot.downloads.unpacking import Reason, Unpacker, scratch_file
-from classifiers.values import Log, LogProblem, Tracker
+from bot.downloads.unpacking import Unpacker, scratch_file
+from classifiers.values import Log, LogProblem, Reason, Tracker
 
 MAX_LINKS = 20  # fetched for one issue
 MAX_LINKS_NAMED = 40  # fetched or named as a problem
@@ -52,10 +52,7 @@ def fetch_logs(
     """The logs that `texts` link to, earlier links first. Their text is not yet redacted."""
     unpacker = Unpacker()
     fetcher = _Fetcher(settings, actions, unpacker)
-    origins: dict[Link, int] = {}
-    for place, text in enumerate(texts):
-        for link in find_links([text], tracker, settings):
-            origins.setdefault(link, place)
+    origins = find_links(texts, tracker, settings)
     logs: list[Log] = []
     for link, place in itertools.islice(origins.items(), MAX_LINKS_NAMED):
         fetcher.fetch(link)

@@ -1,8 +1,9 @@
 """Telling links to logs from the other links of an issue."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 import httpx
 
@@ -72,30 +73,22 @@ class Run:
 Link = File | Gist | Job | Run
 
 
-def find_links(texts: Sequence[str], tracker: Tracker, settings: Settings) -> Iterator[Link]:
-    """Each link to a log once, in the order of the texts."""
-    seen: set[Link] = set()
-    for address in _addresses(texts):
+def find_links(texts: Sequence[str], tracker: Tracker, settings: Settings) -> dict[Link, int]:
+    """Each link to a log, in order, with the place of the first text that holds it."""
+    addresses: dict[str, int] = {}
+    for place, text in enumerate(texts):
+        for address in _URL.findall(text):
+            if len(address) <= MAX_URL_CHARS:
+                addresses.setdefault(_without_prose(address), place)
+    links: dict[Link, int] = {}
+    for address, place in islice(addresses.items(), MAX_URLS_EXAMINED):
         try:
             url = httpx.URL(address).copy_with(fragment=None)
         except (httpx.InvalidURL, ValueError):
             continue
-        link = _job(url, tracker) or _gist(url, tracker) or _file(url, settings)
-        if link and link not in seen:
-            seen.add(link)
-            yield link
-
-
-def _addresses(texts: Sequence[str]) -> Iterator[str]:
-    seen: set[str] = set()
-    for text in texts:
-        for match in _URL.finditer(text):
-            address = _without_prose(match[0]) if len(match[0]) <= MAX_URL_CHARS else None
-            if address and address not in seen:
-                if len(seen) == MAX_URLS_EXAMINED:
-                    return
-                seen.add(address)
-                yield address
+        if link := _job(url, tracker) or _gist(url, tracker) or _file(url, settings):
+            links.setdefault(link, place)
+    return links
 
 
 def _without_prose(address: str) -> str:

@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Literal, cast
+from typing import IO, cast
 
 import webencodings  # type: ignore[import-untyped]
 
@@ -18,7 +18,7 @@ from bot.downloads.ends import both_ends, whole_lines
 from bot.downloads.memory import hold
 from bot.errors import UserError
 from classifiers.text.redaction import redact
-from classifiers.values import Log, LogProblem
+from classifiers.values import Log, LogProblem, Reason
 
 MAX_FILE_CHARS = 32 * 1024 * 1024  # that are kept of the text in one file
 MAX_ISSUE_CHARS = 64 * 1024 * 1024  # and of that in all of an issue's files
@@ -28,16 +28,6 @@ MAX_NESTING = 4  # a .tgz counts twice
 MAX_UNPACKING_SECONDS = 5  # of processor time, for one file
 MAX_LOCAL_SECONDS = 60  # for one that the user named
 MAX_NAME_CHARS = 120
-
-Reason = Literal[
-    "truncated",
-    "not-found",
-    "host-not-allowed",
-    "timed-out",
-    "unreachable",
-    "unreadable",
-    "too-many",
-]
 
 _GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")

@@ -41,7 +41,6 @@ class RepositoryName(Model):
 class RepositoryDetails(RepositoryName):
     archived: bool = False
     private: bool = True  # an enterprise's internal repositories too; the safe guess if unsaid
-    default_branch: str = "HEAD"
 
 
 class Label(Model):

@@ -11,18 +11,18 @@ from classifiers.logs.parsing.lines import lines_from_the_end, pasted_lines
 from classifiers.logs.parsing.listings import read_rows
 from classifiers.logs.parsing.trace import Trace
 from classifiers.logs.quotes import quote
-from classifiers.text.document import Document, read
-from classifiers.values import Evidence, Finding, Report
+from classifiers.text.document import Document
+from classifiers.values import Evidence, Finding
 
 __all__ = ["find_in_logs"]
 
 _CONFIDENCE = {"likely": 0.9, "possible": 0.4}
 
 
-def find_in_logs(report: Report) -> tuple[Finding, ...]:
+def find_in_logs(document: Document) -> tuple[Finding, ...]:
     """At most one finding for each pattern, strongest first."""
     best: dict[str, tuple[tuple[bool, int], Finding]] = {}
-    for source, trace in _traces(read(report)):
+    for source, trace in _traces(document):
         for sighting in detect(trace):
             strength = sighting.level == "likely", sighting.seen.count
             if sighting.pattern not in best or strength > best[sighting.pattern][0]:

@@ -41,7 +41,3 @@ def language_of(passages: Iterable[Passage]) -> Language | None:
     if foreign < _LEAST_FOREIGN_WORDS:
         return "en"
     return None if foreign > 2 * len(set(filter(_ENGLISH.fullmatch, words))) else "en"
-
-
-def holds_chinese(text: str) -> bool:
-    return bool(_HAN.search(text))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from classifiers.logs.detectors.sighting import Sighting, likely_if
 from classifiers.logs.parsing.trace import Trace, count, largest_groups, span
@@ -26,6 +25,7 @@ def find_poisoned_histories(trace: Trace) -> Iterator[Sighting]:
         told = trace.account.says("fresh-works", "every-turn")
         again = count(run) >= _FEWEST and (span(run) or 0) >= _SEPARATE_TURNS_SECONDS
         if told or again or half:
-            seen = Observation("rejected-history", count(run), seconds=span(run))
-            seen = replace(seen, kind="half-written-history") if half else seen
+            seen = Observation(
+                "half-written-history" if half else "rejected-history", count(run), None, span(run)
+            )
             yield Sighting("poisoned-state", likely_if(told or again), seen, run, told=told)

@@ -18,7 +18,7 @@ def find_lost_work(trace: Trace) -> Iterator[Sighting | None]:
     if (missed := trace.having("missed")) and (told := trace.account.says("lost")):
         seen = Observation("missed-run", count(missed))
         yield Sighting("lost-work", "likely", seen, missed, told=told)
-    for death in trace.having("death")[-_LAST_ACCEPTED:] if trace.having("accepted") else ():
+    for death in trace.having("death")[-_LAST_ACCEPTED:]:
         for event in trace.between("accepted", None, death)[-_LAST_ACCEPTED:]:
             yield _unfinished(trace, event, death)
 
@@ -41,9 +41,7 @@ def _unfinished(trace: Trace, accepted: Event, death: Event) -> Sighting | None:
     if not (told := trace.account.says("lost")):
         return None
     # That others of its kind are heard of again shows that this one should have been.
-    others = (
-        e for e in trace.by_shape[accepted.shape][-_LAST_ACCEPTED:] for _ in e.ids("item")[:1]
-    )
+    others = trace.by_shape[accepted.shape][-_LAST_ACCEPTED:]
     level = likely_if(any(trace.about(other.ids("item")[0].key, other) for other in others))
     seen = Observation("unfinished-work", 1, items[0].name)
     return Sighting("lost-work", level, seen, [accepted], death, told)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from classifiers.logs.parsing.cues import cues_of
 from classifiers.text.blocks import Block
-from classifiers.text.scanning import Scanner
 
 _LONGEST_LINE = 8_000
 _SHORTEST_LINE = 3
@@ -20,9 +19,10 @@ _NEXT_OBJECT = re.compile(r'(?<=\}), ?(?=\{")')
 _NEXT_STAMP = re.compile(r"\r| (?=\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)")
 
 # Output that was pasted with no fence, and that the reader took for prose.
-_LOG_LINE = Scanner(
-    r"(?m)^(?:[^`\n]{0,30}\d\d:\d\d|.{0,70}(?:\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|level=)"
-    r"|\[[^\]\n]{2,40}\] |\S{1,40} +\| )"
+_LOG_LINE = re.compile(
+    r"[^`]{0,30}\d\d:\d\d|.{0,70}(?:\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|level=)"
+    r"|\[[^\]]{2,40}\] |\S{1,40}+ ++\| ",
+    re.ASCII,
 )
 _PROSE_REPEATS = 3
 _CODE_START = re.compile(
@@ -62,7 +62,7 @@ def pasted_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
     prose = "\n".join(block.text for block in blocks if block.kind == "prose")
     outlines = Counter(filter(None, _outline(prose).split(b"\n")))
     repeated = {outline for outline, times in outlines.items() if times >= _PROSE_REPEATS}
-    bare = bool(repeated) or _is_logged(prose)
+    bare = bool(repeated) or any(map(_LOG_LINE.match, prose.split("\n")))
     if not bare and all(block.kind not in ("code", "log") for block in blocks):
         return
     for block in reversed(blocks):
@@ -70,15 +70,11 @@ def pasted_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
         if not (printed or bare or block.text.endswith(_ASIDE_END)):
             continue
         for number, line in lines_from_the_end(block.text):
-            if printed or (bare and (_outline(line) in repeated or _is_logged(line))):
+            if printed or (bare and (_outline(line) in repeated or _LOG_LINE.match(line))):
                 if not _is_code(line):
                     yield block.line - 1 + number, line
             elif _tells_of_restart(line):
                 yield block.line - 1 + number, line
-
-
-def _is_logged(text: str) -> bool:
-    return any(_LOG_LINE.spans(text.encode(errors="replace")))
 
 
 def _is_code(line: str) -> bool:

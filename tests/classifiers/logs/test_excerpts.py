@@ -9,7 +9,12 @@ from pathlib import Path
 import pytest
 
 from classifiers.logs import find_in_logs
+from classifiers.text.document import read
 from classifiers.values import Log, Observation, Report
+
+
+def find(report):
+    return find_in_logs(read(report))
 
 
 def excerpts():
@@ -31,7 +36,7 @@ KNOWN = pytest.mark.xfail(strict=True, reason="a known error")
 )
 def test_the_excerpt_and_the_sentence_are_read_together(title):
     report, patterns = EXCERPTS[title]
-    assert {found.pattern for found in find_in_logs(report) if found.level == "likely"} == patterns
+    assert {found.pattern for found in find(report) if found.level == "likely"} == patterns
 
 
 @pytest.mark.parametrize(
@@ -53,11 +58,11 @@ def test_the_excerpt_and_the_sentence_are_read_together(title):
     ],
 )
 def test_an_observation_holds_what_the_output_shows(title, seen):
-    assert find_in_logs(EXCERPTS[title][0])[0].evidence[0].observation == seen
+    assert find(EXCERPTS[title][0])[0].evidence[0].observation == seen
 
 
 def test_the_sentence_that_a_finding_rests_on_is_quoted():
-    (finding,) = find_in_logs(EXCERPTS["One line only"][0])
+    (finding,) = find(EXCERPTS["One line only"][0])
     assert [each.quote for each in finding.evidence] == [
         "token refresh failed (invalid_grant), retrying",
         "This line is printed forever, several times a second:",
@@ -66,26 +71,26 @@ def test_the_sentence_that_a_finding_rests_on_is_quoted():
 
 def test_an_excerpt_alone_is_no_loop():
     body = "```\n" + "Error: connect ECONNREFUSED 127.0.0.1:6379\n" * 3 + "```"
-    assert find_in_logs(Report("Cannot connect", body)) == ()
+    assert find(Report("Cannot connect", body)) == ()
 
 
 def test_loose_words_say_nothing_in_a_long_report():
     report, _ = EXCERPTS["State locked by a runner that was scaled down"]
     story = "".join(f"We also looked at module {number} of the set-up.\n\n" for number in range(30))
     body = report.body.replace("was terminated hours ago. Only force-unlock helps", "is ours")
-    assert find_in_logs(Report(report.title, body))
-    assert find_in_logs(Report(report.title, story + body)) == ()
+    assert find(Report(report.title, body))
+    assert find(Report(report.title, story + body)) == ()
 
 
 def test_rows_that_went_through_grep_are_all_counted():
     rows = "".join(f"  {n} ?        S  0:00 go run /tmp/build{n}/main.go\n" for n in (280, 4859, 9))
-    (finding,) = find_in_logs(Report("Tests leave processes behind", f"```\n{rows}```"))
+    (finding,) = find(Report("Tests leave processes behind", f"```\n{rows}```"))
     assert finding.evidence[0].observation == Observation("piled-up-processes", 3, "go")
 
 
 def test_an_attached_listing_is_read():
     rows = "".join(f"app {pid} 0.0 0.0 0 0 ? Z 09:00 0:00 [git] <defunct>\n" for pid in (4, 5, 6))
-    (finding,) = find_in_logs(Report("Cannot fork", logs=(Log("ps.txt", rows),)))
+    (finding,) = find(Report("Cannot fork", logs=(Log("ps.txt", rows),)))
     assert (finding.pattern, finding.evidence[0].quote) == ("orphan-process", "[git] <defunct>")
 
 
@@ -93,6 +98,6 @@ def test_an_attached_listing_is_read():
 def test_a_lock_that_names_the_pid_which_just_started(started, kind):
     log = f"INFO starting quay (pid {started})\nERROR already running (pid 7 holds quay.lock)"
 
-    (finding,) = find_in_logs(Report("No start", f"```\n{log}\n```\nNo other instance exists."))
+    (finding,) = find(Report("No start", f"```\n{log}\n```\nNo other instance exists."))
 
     assert finding.evidence[0].observation.kind == kind

@@ -89,26 +89,26 @@ def test_a_long_line_is_quoted_from_its_message():
 def test_pasted_logs_are_read(frame, form):
     text = frame.format(written(STORIES["sqs message"], form))
     for source, report in (("body", Report("", text)), ("comment", Report("", "", ("Hi", text)))):
-        (finding,) = find_in_logs(report)
+        (finding,) = find_in_logs(read(report))
         assert finding.pattern == "poison-message"
         assert (finding.evidence[0].source, finding.evidence[0].line) == (source, 3)
 
 
 def test_a_log_pasted_as_a_quote_is_still_a_log():
     quoted = "> " + written(STORIES["sqs message"], "plain").replace("\n", "\n> ")
-    assert [found.pattern for found in find_in_logs(Report("", quoted))] == ["poison-message"]
+    assert [found.pattern for found in find_in_logs(read(Report("", quoted)))] == ["poison-message"]
 
 
 def test_a_restart_may_be_told_between_two_excerpts():
     body = "```\nlock acquired, pid 9\n```\nAfter a restart:\n```\nerror: lock held by pid 9\n```"
-    (finding,) = find_in_logs(Report("", body))
+    (finding,) = find_in_logs(read(Report("", body)))
     assert finding.evidence[1] == Evidence("body", "After a restart:", 4, is_trigger=True)
 
 
 def test_source_code_and_prose_are_no_log():
     code = "\n".join(['    log.error("job 71 failed, retrying");'] * 12)
     prose = "I restarted it.\nThe lock is held by pid 9.\nI think that pid 9 took the lock."
-    assert find_in_logs(Report("", f"{prose}\n```java\n{code}\n```")) == ()
+    assert find_in_logs(read(Report("", f"{prose}\n```java\n{code}\n```"))) == ()
 
 
 @pytest.mark.parametrize(
