@@ -67,9 +67,9 @@ def _judge(trace: Trace, run: list[Event]) -> Sighting:
         seen = Observation("same-failure", count(run), item.name, span(run))
         return Sighting("poison-message", "likely", seen, run, told=told)
     gap = usual(gaps(run)) if len(run) >= _FEWEST_FOR_A_PACE or span(run) else None
-    hot = (gap is not None and gap <= HOT_SECONDS) or trace.account.says("fast")
+    fast = (gap is not None and gap <= HOT_SECONDS) or trace.account.says("fast")
     # Errors at other positions are work that advances, and slow ones are work on a schedule.
-    hot = hot and len({event.all("unknown") for event in run}) == 1
+    hot = fast and len({event.all("unknown") for event in run}) == 1
     slow = (gap or 0) >= (_SLOW_RETRY_SECONDS if last.has("retrying") else _SCHEDULE_SECONDS)
     again = not slow and (last.has("retrying", "unreachable") or _cycles(trace, run))
     seen = Observation("repeated-line", count(run), None, span(run), shown_gap(run))
