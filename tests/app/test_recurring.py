@@ -50,6 +50,9 @@ def test_a_new_installation_gets_one_digest_about_its_backlog(github, repo, star
     assert "/ark backlog" in digest["body"]
     assert not any(github.ark_comments(repo, number) or repo.labels(number) for number in numbers)
 
+    github.comment(repo, digest["number"], "/ark backlog", author="maintainer")
+    eventually(lambda: all(repo.labels(number) for number in numbers))
+
 
 def test_an_empty_backlog_gets_no_digest_then_or_later(github, repo, start_ark):
     repo.add_issue(*HARMLESS, at=LAST_YEAR)
