@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+import re2
 
 from classifiers.casebook.entries import Entry, read_entries
 from classifiers.related import Clues, clues_of
@@ -30,6 +31,7 @@ VARIANT_BONUS = 0.12  # for the same cause, and against another
 SAME_ERROR_BONUS = 0.3
 # An error that links a case with no finding behind it must belong to one program only.
 RARE_INFORMATION = 20.0
+SCREENED = 24  # bytes of each error
 
 _PLACEHOLDER = re.compile(r"<\w+>")
 
@@ -74,7 +76,7 @@ class Casebook:
             for entry, cosine in zip(cases, cosines.tolist(), strict=True):
                 close = cosine + _variant_bonus(finding, entry)
                 closeness[entry] = max(close, closeness.get(entry, 0))
-        messages = self._messages_in(report, bool(findings))
+        messages = self._messages_in(report)
         for entry in {one.entry: None for one in messages if one.rare or one.entry in closeness}:
             closeness[entry] = closeness.get(entry, 0) + SAME_ERROR_BONUS
         return {
@@ -83,14 +85,16 @@ class Casebook:
             if close >= MIN_WORDING
         }
 
-    def _messages_in(self, report: Document, common_too: bool) -> list[_Message]:
+    def _messages_in(self, report: Document) -> list[_Message]:
+        written = "\n".join((report.title, report.body, *report.comments)).lower()
+        if not (report.logs or self._any_message.search(written.encode(errors="replace"))):
+            return []
         lines = [report.title.lower(), *(line.text.lower() for line in lines_of(report))]
         text = "\n".join(lines)
         return [
             message
             for message in self._messages
-            if (message.rare or common_too)
-            and message.parts[0] in text
+            if message.parts[0] in text
             and any(all(part in line for part in message.parts) for line in lines)
         ]
 
@@ -106,6 +110,14 @@ class Casebook:
                     rare = information(words) >= RARE_INFORMATION
                     messages.append(_Message(entry, tuple(map(str.lower, parts)), rare))
         return messages
+
+    @cached_property
+    def _any_message(self) -> "re2._Regexp[bytes]":
+        """Clears most reports in one pass."""
+        parts = (message.parts[0].encode(errors="replace")[:SCREENED] for message in self._messages)
+        options = re2.Options()
+        options.encoding, options.max_mem = re2.Options.Encoding.LATIN1, 2**26
+        return re2.compile(b"|".join(map(re2.escape, parts)), options)
 
     @cached_property
     def _rarity(self) -> Rarity:

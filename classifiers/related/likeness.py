@@ -73,7 +73,7 @@ def compare(clues: Clues, candidates: Sequence[Fingerprint], rarity: Rarity) -> 
     ours = clues.fingerprint.term_array()
     theirs, owners = stack(candidates)
     rarities, weights = rarity.weigh(np.concatenate((ours, theirs)))
-    our_squares, their_squares = np.split(weights * weights, [len(ours)])
+    our_squares, their_squares = weights[: len(ours)] ** 2, weights[len(ours) :] ** 2
     our_views, their_classes = _OURS[classes(ours)], classes(theirs)
 
     hits, places = _shared(ours, theirs)
@@ -91,7 +91,7 @@ def compare(clues: Clues, candidates: Sequence[Fingerprint], rarity: Rarity) -> 
     overlaps = np.zeros((count, len(_COMPARED)))
     if len(hits):
         products = (our_views * our_squares[:, None])[places] * _THEIRS[their_classes]
-        starts = np.diff(owners, prepend=-1).nonzero()[0]
+        starts = np.concatenate(([True], owners[1:] != owners[:-1])).nonzero()[0]
         overlaps[owners[starts]] = np.add.reduceat(products, starts)
     kinds = their_classes >> FLAG_BITS
     rarest = np.zeros(count * len(Kind), np.float32)

@@ -30,9 +30,6 @@ SAME_ERRORS = 0.9  # reports whose errors are all the same need no more than in 
 # the wording are for further such cases, and for those where the pattern is only possible.
 FURTHER_MECHANISM = 0.15
 DOUBTFUL_MECHANISM = 0.22
-# So many reports with the same words and nothing to diagnose are a form that nobody filled in.
-FORM_COPIES = 8
-FORM_WORDING = 0.75
 
 
 def candidates(search: Search, diagnosis: Diagnosis, limit: int) -> list[Related]:
@@ -41,12 +38,12 @@ def candidates(search: Search, diagnosis: Diagnosis, limit: int) -> list[Related
     kin = {number for one in diagnosis.findings for number in index.by_pattern.get(one.pattern, ())}
     kin = shortlist.best(MECHANISM_POOL, kin) if kin else kin
     matches = search.matches_with(kin)
+    also = kin | search.errors.keys()
     considered = [
-        match
-        for place, match in enumerate(matches)
-        if place < CONSIDERED or match.number in kin or match.number in search.errors
+        *matches[:CONSIDERED],
+        *(match for match in matches[CONSIDERED:] if also and match.number in also),
     ]
-    if is_blank_form(search) and not diagnosis.findings:
+    if search.is_blank_form and not diagnosis.findings:
         considered = []
     symptoms = _new(search, _same_symptom(search, considered), [])
     mechanisms = _new(search, _same_mechanism(considered, diagnosis), symptoms)
@@ -72,11 +69,6 @@ def choose(found: Sequence[Related], limit: int) -> tuple[Related, ...]:
         ceiling = ordered[-1].score
         ordered.append(link if link.score <= ceiling else replace(link, score=ceiling))
     return tuple(ordered[:limit])
-
-
-def is_blank_form(search: Search) -> bool:
-    copies = sum(match.wording >= FORM_WORDING for match in search.matches)
-    return copies >= FORM_COPIES and not search.clues.errors
 
 
 def is_similar(match: Match, reports: int) -> bool:

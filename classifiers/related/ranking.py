@@ -53,8 +53,9 @@ def rank(clues: Clues, number: int, candidates: Sequence[Entry], rarity: Rarity)
     of = dict(zip(MEASURES, measures.T, strict=True))
     titles = (np.maximum(of["our title covered"], of["their title covered"]) + of["grams"]) / 2
     columns = (*chances.T, of["text"], of["lead"], titles, of["errors"], of["shared words"])
-    matches = map(Match, candidates, *np.array(columns).tolist())
-    return sorted(matches, key=lambda match: -match.score)
+    order = (-chances[:, 0]).argsort(kind="stable")
+    ranked = [candidates[place] for place in order.tolist()]
+    return list(map(Match._make, zip(ranked, *np.array(columns)[:, order].tolist(), strict=True)))
 
 
 def features(clues: Clues, number: int, candidates: Sequence[Entry], measures: Floats) -> Floats:

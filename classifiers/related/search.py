@@ -12,6 +12,9 @@ from classifiers.related.rarity import information
 MIN_INFORMATION = 12.0
 ERROR_HOLDERS = 12
 RARE_SHARE = 0.002
+# So many reports with the same words and no error are a form that nobody filled in.
+FORM_COPIES = 8
+FORM_WORDING = 0.75
 
 
 class Search:
@@ -32,6 +35,11 @@ class Search:
     def matches(self) -> list[Match]:
         """Best first."""
         return self._rank(self._pool)
+
+    @cached_property
+    def is_blank_form(self) -> bool:
+        copies = [match for match in self.matches if match.wording >= FORM_WORDING]
+        return len(copies) >= FORM_COPIES and not self.clues.errors
 
     def matches_with(self, numbers: set[int]) -> list[Match]:
         """Those, and some that the first search did not pick."""

@@ -3,7 +3,7 @@
 from classifiers.related.complaints import is_wish
 from classifiers.related.fingerprint import VERSION
 from classifiers.related.index import Tie
-from classifiers.related.links import MIN_SHARED_WORDS, is_blank_form
+from classifiers.related.links import MIN_SHARED_WORDS
 from classifiers.related.ranking import Match
 from classifiers.related.rarity import information
 from classifiers.related.search import Search
@@ -22,7 +22,7 @@ MAIN_ERROR_TIE = 0.6
 
 
 def ties_of(search: Search) -> list[Tie]:
-    if is_blank_form(search):
+    if search.is_blank_form:
         return []
     ties = [
         Tie(search.index.repository_id, match.number, round(strength, 3))
