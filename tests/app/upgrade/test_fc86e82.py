@@ -12,6 +12,7 @@ import pytest
 from sqlalchemy import text
 
 from bot.store.database import open_database
+from classifiers.related.fingerprint import VERSION
 
 RECORDED = Path(__file__).parent / "fc86e82"
 TABLES = ("repositories", "threads", "verdicts", "commands", "posts", "cases", "reviews", "jobs")
@@ -97,3 +98,20 @@ def test_verdicts_are_exported_while_another_holds_the_write_lock(old_database, 
         writer.execute("PRAGMA journal_mode=WAL")
         writer.execute("BEGIN IMMEDIATE")
         assert len(new_ark(old_database).command("export").stdout.splitlines()) == 3
+
+
+def test_its_index_is_made_again_with_no_first_digest_and_no_verdict_lost(
+    github, old_database, new_ark
+):
+    repo = next(iter(github.repos.values()))
+    facts = "SELECT repository_id, number, verdict, patterns FROM cases WHERE verdict IS NOT NULL"
+    with connect(old_database) as connection:
+        judged = set(connection.execute(facts))
+
+    new_ark(old_database).start().settle()
+
+    with connect(old_database) as connection:
+        assert set(connection.execute(facts)) >= judged != set()
+        versions = connection.execute("SELECT DISTINCT terms_version FROM cases").fetchall()
+    assert versions == [(VERSION,)]
+    assert not any("backlog" in issue["title"] for issue in github.ark_issues(repo))
