@@ -9,32 +9,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from classifiers.patterns import DEFINITIONS
 from classifiers.related.fingerprint import FLAG_BITS, IN_TITLE, Fingerprint, Kind, Terms, term_key
 from classifiers.related.words import hashed_words
 
 MIN_WORDS = 2  # one of them in the title
-# A pattern without a line here is linked only to fixes in which the classifier finds it.
-REMEDY_WORDS = {
-    "stale-handle": "stale session token retired reset reconnect rotation generation epoch "
-    "reinitialize reacquire refresh",
-    "duplicate-effect": "duplicate dedupe dedup deduplicate idempotent idempotency twice double "
-    "replay redelivery resend retry",
-    "lost-work": "lost dropped drain flush requeue persist durable acknowledge ack outbox shutdown",
-    "stale-lock": "stale lock lockfile pid pidfile lease owner reclaim reuse recycled leftover",
-    "orphaned-status": "orphaned stuck status interrupted reconcile sweep reap zombie stranded "
-    "restart terminal",
-    "latched-guard": "breaker circuit cooldown unhealthy ban blacklist probe half latch "
-    "quarantine suppress recover",
-    "stalled-worker": "stall hang hung watchdog deadline timeout heartbeat liveness supervise",
-    "orphan-process": "orphan zombie child subprocess reap kill sigterm group tree descendants",
-    "poisoned-state": "corrupt malformed repair sanitize validate quarantine history persisted",
-    "poison-message": "poison dead letter dlq permanent attempts retryable redelivery queue spool "
-    "skip",
-    "unbounded-retry": "retry reconnect backoff jitter exponential cap unbounded infinite storm "
-    "forever attempts",
-    "overlapping-poll": "poll overlap interval timer flight rescan tick coalesce debounce "
-    "incremental periodic",
-}
+# A pattern without a `remedy` is linked only to fixes in which the classifier finds it.
+REMEDY_WORDS = {pattern: file.get("remedy", "") for pattern, file in DEFINITIONS.items()}
 
 
 def mended_patterns(fingerprint: Fingerprint) -> list[str]:
