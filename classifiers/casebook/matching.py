@@ -31,7 +31,7 @@ VARIANT_BONUS = 0.12  # for the same cause, and against another
 SAME_ERROR_BONUS = 0.3
 # An error that links a case with no finding behind it must belong to one program only.
 RARE_INFORMATION = 20.0
-SCREENED = 24  # bytes of each error
+SCREENED = 24  # characters of each error
 
 _PLACEHOLDER = re.compile(r"<\w+>")
 
@@ -114,9 +114,9 @@ class Casebook:
     @cached_property
     def _any_message(self) -> "re2._Regexp[bytes]":
         """Clears most reports in one pass."""
-        parts = (message.parts[0].encode(errors="replace")[:SCREENED] for message in self._messages)
+        parts = (message.parts[0][:SCREENED].encode(errors="replace") for message in self._messages)
         options = re2.Options()
-        options.encoding, options.max_mem = re2.Options.Encoding.LATIN1, 2**26
+        options.max_mem = 2**26
         return re2.compile(b"|".join(map(re2.escape, parts)), options)
 
     @cached_property
