@@ -10,9 +10,11 @@ import bot.cli
 import bot.service.server
 import bot.setup.server  # noqa: F401
 from bot.analysis.examination import Examiner
+from bot.analysis.weights import chosen_model
 from bot.service.warming import warm_up
 from classifiers.casebook import load_casebook
 from tests import ark_process  # noqa: F401
 
 warm_up(Examiner(load_casebook(None)))
+chosen_model.cache_clear()  # each process has settings of its own
 gc.freeze()

@@ -7,7 +7,7 @@ from classifiers.model.scoring import LEAST_LIKELY, Thresholds
 
 PREVALENCE = 0.04  # of hazards; trackers of long-running software have 3 to 12%
 LIKELY_PRECISION = 0.9
-POSSIBLE_PRECISION = 0.6
+POSSIBLE_PRECISION = 0.45
 REVIEW_SHARE = 0.2
 _SURE = 0.97  # is likely even where too few reports reach it to show that
 
