@@ -26,3 +26,8 @@ def test_the_tracker_s_digest_has_an_outbreak_a_recurrence_and_fixes():
     assert digest.startswith("# ARK weekly digest: 2026-W30")
     for part in ("Outbreaks", "Came back after a fix", "What to fix next", "Closed this week"):
         assert part in digest
+
+
+def test_the_readme_holds_the_workflow():
+    readme = (EXAMPLES.parent / "README.md").read_text(encoding="utf-8")
+    assert f"```yaml\n{(EXAMPLES / 'ark.yml').read_text(encoding='utf-8')}```" in readme

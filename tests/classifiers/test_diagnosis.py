@@ -47,7 +47,13 @@ def test_a_plain_report_is_likely_and_a_near_miss_is_not(case):
     assert {finding.pattern for finding in diagnosis.findings} >= set(case.patterns)
 
 
-@pytest.mark.parametrize("case", SHORT_REPORTS, ids=title_of)
+MISSED = [
+    pytest.param(case, marks=pytest.mark.xfail(reason="only possible", strict=True))
+    for case in read_labelled(Path(__file__).with_name("missed-reports.jsonl"))
+]
+
+
+@pytest.mark.parametrize("case", [*SHORT_REPORTS, *MISSED], ids=title_of)
 def test_a_known_error_is_likely_and_a_report_of_no_failure_is_not(case):
     likely = diagnose(case.report).patterns("likely")
     assert set(likely) <= set(case.patterns)
