@@ -11,7 +11,8 @@ COPY --from=build /opt/ark /opt/ark
 ENV PATH=/opt/ark/bin:$PATH ARK_HOST=0.0.0.0 ARK_PORT=3000
 USER 10001:10001
 
-# Holds .env, with the App's credentials, and the SQLite file.
+# Holds .env, with the App's credentials, and the SQLite file. Large downloads pass through /tmp,
+# so --read-only needs --tmpfs /tmp.
 WORKDIR /data
 VOLUME /data
 

@@ -33,7 +33,7 @@ services:
     stop_grace_period: 45s # draining takes up to 35
     read_only: true
     tmpfs:
-      - /tmp
+      - /tmp # large downloads pass through it
     cap_drop:
       - ALL
     security_opt:
