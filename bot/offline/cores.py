@@ -1,5 +1,6 @@
 """A `map` that uses the machine's other cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +16,7 @@ from bot.errors import UserError
 LEAST_ITEMS = 500  # fewer are done before a new process has loaded the model
 MAX_WORKERS = 4  # more would only wait for the process that takes their results
 BATCH = 64
+OBJECTS_BETWEEN_COLLECTIONS = 100_000  # each walks the lexicon and the history, which stay
 BATCHES_AHEAD = 6  # bounds the results that wait in memory
 
 Item = TypeVar("Item")
@@ -31,8 +33,9 @@ def map_on_cores(
     if workers == 1 or len(items) < LEAST_ITEMS:
         yield from chain.from_iterable(map(function, batches))
         return
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     # Every system can spawn, and a fork would copy the locks of the progress bar's thread.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
     ahead: deque[Future[list[Result]]] = deque()
     try:
         # A worker inherits the deafness, so that Ctrl-C interrupts this process alone.
@@ -50,6 +53,11 @@ def map_on_cores(
         raise UserError("A worker process was killed, perhaps for lack of memory.") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    _follow_parent()
 
 
 def _follow_parent() -> None:

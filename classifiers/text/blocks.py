@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from classifiers.text.markdown import Leaf, parse
 from classifiers.text.sections import Outline, Section
@@ -38,8 +37,7 @@ _ARK_SPEAKS = re.compile(
 _ALERT = re.compile(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]")
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     source: str  # "body" or "comment"
     kind: Kind
     section: Section

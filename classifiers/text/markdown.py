@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
@@ -38,8 +37,7 @@ _BREAK = "\r"
 _FENCE = "~" * 8
 
 
-@dataclass(frozen=True, slots=True)
-class Leaf:
+class Leaf(NamedTuple):
     kind: Literal["paragraph", "heading", "code"]
     line: int
     text: str  # without the marks of the lists and quotes around it

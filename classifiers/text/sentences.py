@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain, groupby, islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from classifiers.text.blocks import STACK_FRAME, Block
 from classifiers.text.sections import Section, is_name
@@ -19,8 +18,7 @@ MAX_OUTPUT_LINES = 40  # of each text or log
 MAX_LOGS = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     source: str
     text: str  # stands word for word in the source
     role: Role
