@@ -1,6 +1,28 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.ark_process import QUICK, ArkProcess
+from tests.fake_github import FakeGitHub
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """With its tables and queues. Making those costs a process two seconds."""
+    folder = tmp_path_factory.mktemp("empty")
+    with (
+        FakeGitHub() as github,
+        closing(ArkProcess(github.settings(), folder, timing=QUICK)) as ark,
+    ):
+        ark.start()
+    with closing(sqlite3.connect(folder / "ark.db", isolation_level=None)) as database:
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        for (table,) in tables:
+            if table not in ("alembic_version", "dbos_migrations", "queues"):
+                database.execute(f"DELETE FROM {table}")
+    return folder / "ark.db"
 
 
 @pytest.fixture
@@ -9,7 +31,7 @@ def repo(github):
 
 
 @pytest.fixture
-def new_ark(github, tmp_path):
+def new_ark(github, tmp_path, empty_database):
     """Makes processes that are not started yet. `timing=None` is `ark serve` itself."""
     made = []
 
@@ -17,6 +39,10 @@ def new_ark(github, tmp_path):
         environment = github.settings() | (settings or {})
         if database_url:
             environment["ARK_DATABASE_URL"] = database_url
+        # `ark serve` itself starts from nothing.
+        uses_file = not (database_url or "").startswith("postgres")
+        if timing and uses_file and not (tmp_path / "ark.db").exists():
+            shutil.copy(empty_database, tmp_path)
         options = {"timing": timing and timing | waits, "fresh": fresh or timing is None}
         made.append(ArkProcess(environment, tmp_path, github=github, **options))
         return made[-1]

@@ -72,7 +72,11 @@ def test_a_scan_that_is_stopped_leaves_no_traceback_and_no_process(stop, status)
     Path("issues.json").write_text(json.dumps(issues))
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(
-        [*ARK, "scan", "issues.json", "--json"], start_new_session=True, **pipes
+        [*ARK, "scan", "issues.json", "--json"],
+        start_new_session=True,
+        # Tests that a shell runs in the background inherit deafness to Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **pipes,
     ) as scan:
         scan.stdout.readline()
         if not psutil.Process(scan.pid).children():
