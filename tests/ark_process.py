@@ -39,7 +39,7 @@ QUICK = {
 }
 
 
-def eventually(condition, patience=PATIENCE, every=0.02):
+def eventually(condition, patience=PATIENCE, every=0.05):
     """The first true value of `condition`."""
     deadline = time.monotonic() + patience
     while not (value := condition()):
@@ -124,7 +124,7 @@ class ArkProcess:
     def jobs(self, *states):
         return JobStore(self.database).in_state(*states)
 
-    def settle(self, horizon=30, patience=PATIENCE, every=0.02):
+    def settle(self, horizon=30, patience=PATIENCE, every=0.05):
         """Waits until no job runs or is due within `horizon` seconds."""
 
         def idle():
