@@ -58,6 +58,8 @@ def sync_page(
         except errors.Gone:
             pass  # the repository has its issues switched off
         except errors.NotFound:
+            if store.absences.has_begun(kinds.place_of(job).repository_id):
+                return  # the daily sync asks again
             store.jobs.add(kinds.installation(job.installation_id))
             raise
 

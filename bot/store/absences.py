@@ -20,6 +20,11 @@ class AbsenceStore:
             connection.execute(insert.on_conflict_do_nothing())
             return list(connection.scalars(days))
 
+    def has_begun(self, repository_id: int) -> bool:
+        days = select(absences.c.day).where(absences.c.repository_id == repository_id)
+        with self._database.engine.connect() as connection:
+            return connection.scalar(days) is not None
+
     def end(self, repository_ids: Collection[int]) -> None:
         with self._database.engine.begin() as connection:
             connection.execute(delete(absences).where(absences.c.repository_id.in_(repository_ids)))

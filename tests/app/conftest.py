@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -40,9 +41,10 @@ def new_ark(github, tmp_path, empty_database):
         if database_url:
             environment["ARK_DATABASE_URL"] = database_url
         # `ark serve` itself starts from nothing.
-        uses_file = not (database_url or "").startswith("postgres")
-        if timing and uses_file and not (tmp_path / "ark.db").exists():
-            shutil.copy(empty_database, tmp_path)
+        url = database_url or f"sqlite:///{tmp_path / 'ark.db'}"
+        file = Path(url.removeprefix("sqlite:///"))
+        if timing and url.startswith("sqlite") and not file.exists():
+            shutil.copy(empty_database, file)
         options = {"timing": timing and timing | waits, "fresh": fresh or timing is None}
         made.append(ArkProcess(environment, tmp_path, github=github, **options))
         return made[-1]

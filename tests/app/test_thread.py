@@ -26,11 +26,13 @@ def permission_checks(github):
 
 
 @pytest.fixture
-def with_empty_database(start_ark, tmp_path):
-    def restart(ark):
+def with_empty_database(new_ark, tmp_path):
+    def restart(ark, **waiting):
         ark.settle()
         ark.kill()
-        return start_ark(f"sqlite:///{tmp_path / 'empty.db'}")
+        ark = new_ark(f"sqlite:///{tmp_path / 'empty.db'}").start()
+        ark.settle(**waiting)
+        return ark
 
     return restart
 
@@ -100,9 +102,9 @@ def test_a_refused_permission_check_undoes_no_dismissal(github, repo, ark, with_
     github.comment(repo, number, "/ark dismiss", author="maintainer")
     ark.settle()
     github.faults.fail("GET", "/permission", status=403, times=float("inf"))
-    ark = with_empty_database(ark)
+    ark = with_empty_database(ark, horizon=1)  # the refused check is tried again and again
     github.comment(repo, number, "Any news?")
-    ark.settle()
+    ark.settle(horizon=1)
     assert "dismissed" in bodies(github, repo, number)[0]
     assert repo.labels(number) == []
 
