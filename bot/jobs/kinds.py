@@ -20,7 +20,7 @@ class Queue:
     at_once: int  # for each of those, on all replicas together
 
 
-ISSUES = Queue("issues", workers=8, turns_by="repository_id", at_once=3)
+ISSUES = Queue("issues", workers=6, turns_by="repository_id", at_once=2)
 # Somebody waits for these, so they never stand behind a backlog of issues.
 COMMANDS = Queue("commands", workers=4, turns_by="repository_id", at_once=1)
 HISTORY = Queue("history", workers=2, turns_by="installation_id", at_once=1)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 import threading
 from contextlib import closing
 
@@ -21,11 +22,15 @@ from bot.web.listening import listening, stop_signal
 from bot.web.status import Status
 from bot.web.webhook import MAX_PAYLOAD_BYTES, Webhook
 
+# A job that waits for the interpreter may hold SQLite's write lock, and so hold up a webhook.
+THREAD_TURN_SECONDS = 0.001
+
 log = structlog.get_logger()
 
 
 def run_server(settings: Settings, credentials: Credentials, timing: Timing) -> None:
     return_freed_logs()
+    sys.setswitchinterval(THREAD_TURN_SECONDS)
     secrets = (settings.webhook_secret, settings.reviewer_api_key, settings.github_token)
     configure_logs([secret.get_secret_value() for secret in secrets if secret])
     with (
