@@ -20,11 +20,15 @@ _NEXT_STAMP = re.compile(r"\r| (?=\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)")
 
 # Output that was pasted with no fence, and that the reader took for prose.
 _LOG_LINE = re.compile(
-    r"[^`]{0,30}\d\d:\d\d|.{0,70}(?:\b(?:DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b|level=)"
+    r"[^`]{0,30}\d\d:\d\d|.{0,70}(?:\b(?:DEBUG|INFO|WARN|WARNING|ERR|ERROR|FATAL)\b|level=)"
     r"|\[[^\]]{2,40}\] |\S{1,40}+ ++\| ",
     re.ASCII,
 )
 _PROSE_REPEATS = 3
+# A short report may hold its one error in a code span. In a long one, spans are mostly code.
+_SHORT_REPORT = 700  # characters
+_SPAN = re.compile(r"`([^`\n]+)`")
+_WORDS_OF_A_MESSAGE = 4
 _CODE_START = re.compile(
     r"\s*(?://|\# [A-Z][a-z]+ |/\*|\* |[+-]\s|@@"
     r"|(?:if|for|while|return|def|func|import|public|private|throw|raise|assert\w*)\b)"
@@ -64,6 +68,8 @@ def pasted_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
     repeated = {outline for outline, times in outlines.items() if times >= _PROSE_REPEATS}
     bare = bool(repeated) or any(map(_LOG_LINE.match, prose.split("\n")))
     if not bare and all(block.kind not in ("code", "log") for block in blocks):
+        if len(prose) <= _SHORT_REPORT:
+            yield from _inline_output(blocks)
         return
     for block in reversed(blocks):
         printed = block.kind in ("code", "log")
@@ -75,6 +81,15 @@ def pasted_lines(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
                     yield block.line - 1 + number, line
             elif _tells_of_restart(line):
                 yield block.line - 1 + number, line
+
+
+def _inline_output(blocks: Sequence[Block]) -> Iterator[tuple[int, str]]:
+    for block in reversed(blocks):
+        if (block.kind, block.section) == ("prose", "story"):
+            for number, line in lines_from_the_end(block.text):
+                for span in reversed(_SPAN.findall(line)):
+                    if len(span.split()) >= _WORDS_OF_A_MESSAGE and not _is_code(span):
+                        yield block.line - 1 + number, span
 
 
 def _is_code(line: str) -> bool:

@@ -221,3 +221,11 @@ def test_any_text_gives_quotes_that_stand_on_their_lines(runs):
         assert all(
             e.quote in (lines[e.line - 1] if e.line else report.body) for e in finding.evidence
         )
+
+
+def test_a_short_report_may_hold_its_error_in_a_code_span():
+    body = (
+        "The VM was rebooted and no java is running.\nIt says `Ledger is already running (pid:14)`."
+    )
+    (finding,) = find_in_logs(read(Report("Ledger stays down", body)))
+    assert (finding.pattern, finding.level, finding.evidence[0].line) == ("stale-lock", "likely", 2)
