@@ -1,4 +1,4 @@
-"""What is loaded at first use is loaded at the start, before eight workers want it at once."""
+"""What is loaded at first use is loaded at the start, before several workers want it at once."""
 
 from bot.analysis.examination import Examiner, assess
 from classifiers.values import Report
