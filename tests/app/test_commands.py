@@ -91,6 +91,7 @@ def test_verdicts_correct_comment_and_labels_and_survive(
 ):
     ark = ark_on_each_database
     number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()
     github.comment(repo, number, "/ark dismiss", author="stranger")
     ark.settle()
     assert repo.labels(number) == ["hazard: state-lifecycle"]

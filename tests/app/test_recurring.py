@@ -153,6 +153,7 @@ def test_what_was_cited_is_taken_back_when_a_repository_goes_private(
 ):
     ark = start_ark()
     number = github.open_issue(repo, *STALE_LOCK)
+    ark.settle()  # or a command, in its own queue, may be answered first
     for command in ("related", "digest"):
         github.comment(repo, number, f"/ark {command}", author="maintainer")
     ark.settle()

@@ -5,6 +5,7 @@ import time
 import httpx
 import pytest
 
+from bot.jobs.kinds import ISSUES
 from tests.app.reports import STALE_LOCK
 from tests.ark_process import EVERY_SECOND, PROJECT, eventually
 
@@ -76,7 +77,7 @@ def test_a_frozen_replica_loses_its_job_and_does_not_write_on_waking(
 def test_running_jobs_outlive_a_full_disk_that_also_holds_the_log(github, repo, start_ark):
     resource = pytest.importorskip("resource")
     ark = start_ark(sweep=EVERY_SECOND)
-    interrupted = [interrupt_mid_job(github, repo) for _ in range(3)]
+    interrupted = [interrupt_mid_job(github, repo) for _ in range(ISSUES.at_once)]
     # No file may grow, or be written past its first byte.
     limits = resource.prlimit(ark.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
     for _, read in interrupted:
@@ -89,7 +90,7 @@ def test_running_jobs_outlive_a_full_disk_that_also_holds_the_log(github, repo, 
 
     numbers = [refused, *(number for number, _ in interrupted)]
     eventually(lambda: all(map(repo.labels, numbers)))
-    assert [len(github.ark_comments(repo, number)) for number in numbers] == [1] * 4
+    assert [len(github.ark_comments(repo, number)) for number in numbers] == [1] * len(numbers)
     eventually(lambda: httpx.get(f"{ark.url}/readyz").status_code == 200)
 
 
